@@ -1,0 +1,1 @@
+"""Reading English and Chinese text without a model."""

@@ -1,0 +1,1 @@
+"""Judges that advise on statements and tool histories, and never write."""

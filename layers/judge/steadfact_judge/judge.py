@@ -1,0 +1,69 @@
+"""What every judge can be asked. A judge gives probabilities; the gate and the planner decide."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+Kind = Literal["preference", "fact", "once", "discussion", "passing", "forget"]
+Relation = Literal["same", "update", "conflict", "compatible"]
+Failure = Literal["TIMEOUT", "INVALID_RESPONSE", "BACKEND", "UNSUPPORTED_CRITERION"]
+
+
+class JudgeError(Exception):
+    """The judge gave no usable answer. Only the cause is kept, since a backend's message may quote the user."""
+
+    def __init__(self, cause: Failure) -> None:
+        super().__init__(cause)
+        self.cause: Failure = cause
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    source: str
+    owner: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a statement does, taken alone."""
+
+    kinds: Mapping[Kind, float]
+    standing: float = 0.0
+    """The probability that it governs every reply ("answer briefly"), not one topic."""
+    dependent: float = 0.0
+    """The probability that it needs the turn before it to make sense ("yes, always do that")."""
+
+    @property
+    def kind(self) -> Kind:
+        return max(self.kinds, key=self.kinds.__getitem__)
+
+    @property
+    def durable(self) -> float:
+        return min(1.0, self.kinds["preference"] + self.kinds["fact"])
+
+
+class Judge(Protocol):
+    """Each method answers in the order asked, or raises `JudgeError`."""
+
+    @property
+    def name(self) -> str: ...
+
+    def read(self, statements: Sequence[str]) -> list[Reading]: ...
+
+    def relate(self, pairs: Sequence[tuple[str, str]]) -> list[Mapping[Relation, float]]:
+        """How the second, newer statement of each pair bears on the first."""
+
+    def names(self, request: str, memories: Sequence[str]) -> list[float]:
+        """The probability that a request to forget clearly names each memory."""
+
+    def answer(self, questions: Sequence[str], candidate: Fact, existing: Sequence[Fact]) -> list[float]:
+        """The probability of yes to each custom question about the candidate."""
+
+    def rewrite(self, statement: str, turn: str) -> str | None:
+        """The statement reworded to stand without the turn that it answered; None from a judge that cannot write."""
+
+
+class ExchangeJudge(Protocol):
+    def needed(self, task: str, exchanges: Sequence[str]) -> list[float]:
+        """The probability that each tool exchange must stay for the task to be finished."""

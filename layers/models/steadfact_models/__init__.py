@@ -1,0 +1,1 @@
+"""The base models, run on ONNX Runtime."""
