@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from botocore.exceptions import ConnectTimeoutError, NoRegionError, ReadTimeoutError
+from botocore.exceptions import NoRegionError
 from botocore.parsers import ResponseParserError
 
 from steadfact_judge.hosted.aws import bedrock_client
@@ -86,18 +86,17 @@ class BedrockJudge(HostedJudge):
         )
 
     def _diagnose(self, error: Exception) -> Failure:
-        if isinstance(error, ConnectTimeoutError | ReadTimeoutError | self.client.exceptions.ModelTimeoutException):
+        if isinstance(error, self.client.exceptions.ModelTimeoutException):
             return "TIMEOUT"
         return "INVALID_RESPONSE" if isinstance(error, ResponseParserError) else "BACKEND"
 
     def _report(self, task: str, data: object, fields: Mapping[str, Schema], tokens: int) -> Mapping[str, Any]:
-        tool = {"name": TOOL, "description": "Report the result.", "inputSchema": {"json": _object_of(fields)}}
         request: ConverseRequestTypeDef = {
             "modelId": self._model,
             "system": [{"text": f"{GROUND_RULES}\n\n{task}"}],
             "messages": [{"role": "user", "content": [{"text": _json(data)}]}],
             "inferenceConfig": {"maxTokens": tokens},
-            "toolConfig": {"tools": [{"toolSpec": tool}]},
+            "toolConfig": {"tools": [{"toolSpec": {"name": TOOL, "inputSchema": {"json": _object_of(fields)}}}]},
         }
         match self._converse(request):
             case {"stopReason": "tool_use", "output": {"message": {"content": list(blocks)}}}:

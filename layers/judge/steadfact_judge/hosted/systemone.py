@@ -51,6 +51,7 @@ class SystemOneJudge(HostedJudge):
             )
         except sdk.TypeSafeAuthenticationError:
             self._client = None  # the key may have been rotated, so the next call reads it again
+            client.close()
             raise
         return {item_id: _odds(answer) for item_id, answer in reply.answers.items()}
 
