@@ -1,0 +1,120 @@
+"""A prepared model in memory: text becomes tokens, tokens become batches, and batches run through its graphs."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from threading import Lock
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer, Truncation
+
+from steadfact_models.catalog import EMBEDDINGS, TOKENIZER, Model
+from steadfact_models.store import ModelStore
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
+import onnxruntime
+
+Floats = NDArray[np.float32]
+Text = str | tuple[str, str]
+Value = TypeVar("Value")
+
+TOKENS_PER_BATCH = 256
+"""Enough rows to keep the matrix kernels busy. Larger batches only add padding and leave the cache."""
+
+
+class Batch(NamedTuple):
+    """Texts of similar length, padded to the longest."""
+
+    rows: list[int]
+    """Where each text stood in the request."""
+    hidden: Floats
+    """[text, token, width]"""
+    mask: Floats
+    """[text, token]: 1 for a token, 0 for padding."""
+    second: Floats
+    """[text, token]: 1 for a token of a pair's second text."""
+
+
+class Lazy(Generic[Value]):
+    """Made on first use, once, however many threads ask. A failure is tried again."""
+
+    def __init__(self, make: Callable[[], Value]) -> None:
+        self._make = make
+        self._lock = Lock()
+        self._value: Value | None = None
+
+    def __call__(self) -> Value:
+        with self._lock:
+            if self._value is None:
+                self._value = self._make()
+            return self._value
+
+
+class Network:
+    """Safe to share between threads."""
+
+    def __init__(self, store: ModelStore, model: Model) -> None:
+        folder = store.locate(model)
+        tokenizer = Tokenizer.from_file(folder / TOKENIZER)
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(model.max_tokens)
+        self._tokenizer = tokenizer.compile()
+        # Most of a multilingual model is its vocabulary. Mapped, it costs only the pages of the words that occur.
+        self._embeddings = np.asarray(np.load(folder / EMBEDDINGS, mmap_mode="r"))
+        self._stages = [_session(folder / graph) for graph in model.graphs]
+        self._inputs = [{item.name: item.shape for item in stage.get_inputs()} for stage in self._stages]
+
+    def batches(self, texts: Sequence[Text]) -> Iterator[Batch]:
+        """The texts' word embeddings, shortest first. Tokens past the model's limit are dropped."""
+        encodings = [self._tokenizer.encode(text, encode_special_tokens=True) for text in texts]
+        for rows in by_length([len(encoding) for encoding in encodings]):
+            ids, mask, second = np.zeros((3, len(rows), len(encodings[rows[-1]])), np.int32)
+            for place, row in enumerate(rows):
+                length = len(encodings[row])
+                ids[place, :length] = encodings[row].ids
+                second[place, :length] = encodings[row].type_ids
+                mask[place, :length] = 1
+            words = self._embeddings[ids]
+            yield Batch(rows, words["levels"] * words["scale"], mask.astype(np.float32), second.astype(np.float32))
+
+    def run(self, batch: Batch, stage: int = 0, adapters: Mapping[str, Floats] | None = None) -> list[Floats]:
+        """One graph's outputs. An adapter that is not given has rank zero, and so changes nothing."""
+        given = {"hidden": batch.hidden, "mask": batch.mask, "second": batch.second, **(adapters or {})}
+        feed = {
+            name: given[name] if name in given else np.zeros([0 if n == "rank" else n for n in shape], np.float32)
+            for name, shape in self._inputs[stage].items()
+        }
+        outputs: list[Floats] = self._stages[stage].run(None, feed)
+        return outputs
+
+
+def by_length(lengths: Sequence[int], budget: int = TOKENS_PER_BATCH) -> Iterator[list[int]]:
+    """Indexes, shortest first, in groups that fit the budget when padded."""
+    rows: list[int] = []
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if rows and lengths[row] * (len(rows) + 1) > budget:
+            yield rows
+            rows = []
+        rows.append(row)
+    if rows:
+        yield rows
+
+
+def mean(hidden: Floats, mask: Floats) -> Floats:
+    """Each text's average over the tokens that the mask selects."""
+    means: Floats = (mask[:, None, :] @ hidden)[:, 0] / np.maximum(mask.sum(axis=1, keepdims=True), 1)
+    return means
+
+
+def _session(graph: Path) -> onnxruntime.InferenceSession:
+    threads = os.environ.get("STEADFACT_THREADS") or "0"
+    if not threads.isdecimal():
+        raise ValueError(f"STEADFACT_THREADS must be a whole number, not {threads!r}")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = int(threads)  # 0: one for each core
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.x64quantprecision", "1")  # 8-bit sums overflow on CPUs without VNNI
+    slower_when_fused = ["SkipLayerNormFusion"]
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower_when_fused)
