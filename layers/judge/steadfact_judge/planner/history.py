@@ -1,0 +1,60 @@
+"""Puts a whole history back together from the previous plan's and the part of it that was sent again."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Generic, TypeVar
+
+from steadfact_judge.planner.exchange import Diverged, Exchange
+
+Body = TypeVar("Body")
+
+
+@dataclass(frozen=True)
+class Entry(Generic[Body]):
+    """One message's place in a history. The body is never looked at, so a store may put a reference there."""
+
+    body: Body
+    role: str
+    exchange_id: str | None = None
+    """Also set on a call that still waits for its result."""
+    is_result: bool = False
+    is_placeholder: bool = False
+
+
+def stitch(earlier: Sequence[Entry[Body]], archived: Collection[str], sent: Sequence[Entry[Body]]) -> list[Entry[Body]]:
+    """What was sent, with each archived exchange back in its place. A message that was sent again is taken as sent."""
+    pieces = list(_pieces(sent))
+    whole: list[Entry[Body]] = []
+    used = position = 0
+    for old in _pieces(earlier):
+        new = pieces[used] if used < len(pieces) else []
+        if new and _continues(old[0], new[0]):
+            whole += old if new[0].is_placeholder else new
+            used, position = used + 1, position + len(new)
+        elif old[0].exchange_id in archived:
+            whole += old
+        else:
+            raise Diverged(
+                f"messages[{position}] does not continue the previous plan: only archived ones may be left out"
+            )
+    return whole + list(sent[position:])
+
+
+def _continues(old: Entry[Body], new: Entry[Body]) -> bool:
+    return (old.exchange_id, old.role) == (new.exchange_id, new.role)
+
+
+def _pieces(entries: Sequence[Entry[Body]]) -> Iterator[list[Entry[Body]]]:
+    """Each exchange as a whole, and each other message alone."""
+    for exchange_id, group in groupby(entries, key=lambda entry: entry.exchange_id):
+        if exchange_id is None:
+            yield from ([entry] for entry in group)
+        else:
+            yield list(group)
+
+
+def exchange_of(history: Sequence[Entry[Body]], exchange_id: str) -> Exchange | None:
+    entries = [entry for entry in history if entry.exchange_id == exchange_id]
+    call = [entry.body for entry in entries if not entry.is_result]
+    return Exchange(exchange_id, call, [entry.body for entry in entries if entry.is_result]) if entries else None
