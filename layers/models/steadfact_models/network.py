@@ -36,6 +36,10 @@ class Batch(NamedTuple):
     second: Floats
     """[text, token]: 1 for a token of a pair's second text."""
 
+    def only(self, chosen: NDArray[np.bool_]) -> "Batch":
+        rows = [row for row, keep in zip(self.rows, chosen, strict=True) if keep]
+        return Batch(rows, self.hidden[chosen], self.mask[chosen], self.second[chosen])
+
 
 class Lazy(Generic[Value]):
     """Made on first use, once, however many threads ask. A failure is tried again."""
@@ -66,10 +70,10 @@ class Network:
         self._stages = [_session(folder / graph) for graph in model.graphs]
         self._inputs = [{item.name: item.shape for item in stage.get_inputs()} for stage in self._stages]
 
-    def batches(self, texts: Sequence[Text]) -> Iterator[Batch]:
+    def batches(self, texts: Sequence[Text], budget: int = TOKENS_PER_BATCH) -> Iterator[Batch]:
         """The texts' word embeddings, shortest first. Tokens past the model's limit are dropped."""
         encodings = [self._tokenizer.encode(text, encode_special_tokens=True) for text in texts]
-        for rows in by_length([len(encoding) for encoding in encodings]):
+        for rows in by_length([len(encoding) for encoding in encodings], budget):
             ids, mask, second = np.zeros((3, len(rows), len(encodings[rows[-1]])), np.int32)
             for place, row in enumerate(rows):
                 length = len(encodings[row])
@@ -90,7 +94,7 @@ class Network:
         return outputs
 
 
-def by_length(lengths: Sequence[int], budget: int = TOKENS_PER_BATCH) -> Iterator[list[int]]:
+def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
     """Indexes, shortest first, in groups that fit the budget when padded."""
     rows: list[int] = []
     for row in sorted(range(len(lengths)), key=lengths.__getitem__):
