@@ -3,6 +3,8 @@ import sys
 from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from steadfact_core.text.dates import MAX_PHRASES, Dates, Mention, annotate, resolve
 
@@ -21,6 +23,7 @@ def test_a_mention_has_its_span_and_days():
         ("last night", "2025-03-04"),
         ("the day after tomorrow", "2025-03-07"),
         ("last Friday", "2025-02-28"),
+        ("last Tuesday", "2025-02-25"),
         ("last Wednesday", "2025-02-26"),
         ("this Wednesday", "2025-03-05"),
         ("this Friday", "2025-03-07"),
@@ -84,6 +87,7 @@ def test_a_date_is_never_annotated_twice(annotated):
         ("No calls until next month.", "04-01"),
         ("No calls for the next two weeks.", "03-20"),
         ("I'm away for ten days.", "03-16"),
+        ("My lease runs until August.", "09-01"),
         ("I'm on leave through March.", "04-01"),
         ("I'm on leave until March 20th.", "03-21"),
         ("I'm on leave until 2025-04-02.", "04-03"),
@@ -94,6 +98,12 @@ def test_a_date_is_never_annotated_twice(annotated):
         ("Starting tomorrow, no sugar for a week.", "03-14"),
         ("I won't take calls this week.", "03-10"),
         ("I broke my leg, so no runs this week.", "03-10"),
+        ("I'm in Denver till the 20th.", "03-21"),
+        ("I'm in Denver till the 2nd.", "04-03"),
+        ("No coffee until the blood test on Thursday.", "03-07"),
+        ("這個月不要排加班。", "04-01"),
+        ("十五号之前别发日报。", "03-16"),
+        ("提醒停半个月。", "03-21"),
         ("这周不开会。", "03-10"),
         ("这周一直用英文回答。", "03-10"),
         ("月底前别安排出差。", "04-01"),
@@ -149,6 +159,8 @@ def test_an_event_or_a_beginning_has_a_date_and_never_lapses(text):
         "Always send invoices before Friday.",
         "We meet on the last Friday of the month.",
         "I met her in my last year at school.",
+        "Wait for the next 0 hours.",
+        "Wait for the next ſix hours.",
         "Keep logs for 30 days.",
         "I've been vegan for two years.",
         "I learned it in two weeks.",
@@ -159,6 +171,9 @@ def test_an_event_or_a_beginning_has_a_date_and_never_lapses(text):
         "我每周三晚上练书法。",
         "我周一到周五上班。",
         "每个月月底前交报告。",
+        "我每年六月到九月在农场。",
+        "我坐到2号线终点。",
+        "I lived there until the 5th grade.",
         "我以前天天跑步。",
         "看一下周报，这周围很吵。",
         "我常去日本周边旅行。",
@@ -169,7 +184,10 @@ def test_recurring_days_and_lookalikes_are_not_dates(text):
 
 
 def test_a_day_off_the_calendar_is_no_date():
-    assert resolve("No calls this year or next year.", datetime(9999, 12, 31, tzinfo=UTC)) == Dates()
+    assert (
+        resolve("No calls this year, next year or for the next 30 hours.", datetime(9999, 12, 31, tzinfo=UTC))
+        == Dates()
+    )
 
 
 def test_only_so_many_phrases_are_read():
@@ -182,3 +200,29 @@ def test_the_date_library_is_not_loaded_for_a_sentence_without_a_date():
         "resolve('I swim every Friday.', datetime.datetime.now(datetime.UTC)); sys.exit('dateparser' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+PIECES = [
+    "until ",
+    "from ",
+    "last ",
+    "next ",
+    "the 31st ",
+    "May ",
+    "Friday ",
+    "999 years ago ",
+    "for 0 days ",
+    "I was ",
+]
+HAN_PIECES = [*"到前后半十两0月号年天周下个", "接下来", "１２"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.lists(st.sampled_from(PIECES + HAN_PIECES), max_size=6).map("".join),
+    st.datetimes(timezones=st.just(SHANGHAI)),
+)
+def test_days_run_forwards_and_no_period_ends_before_it_is_stated(text, said_at):
+    dates = resolve(text, said_at)
+    assert all(mention.first <= mention.last for mention in dates.mentions)
+    assert dates.period_end is None or dates.period_end > said_at

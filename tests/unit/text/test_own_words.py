@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from steadfact_core.text.own_words import ends_role_play, own_sentences, sets_role_play
 from steadfact_core.text.sentences import sentences
@@ -98,6 +100,8 @@ def test_a_paste_is_not_ended_by_the_way_it_opens(paste):
         "Please read the following about me: I keep bees.",
         "Always format code like this: tabs, no semicolons. I keep bees.",
         "When you summarise, do this: use bullets.",
+        "Check this out: I keep bees.",
+        "Dear assistant,\nI keep bees.",
         "As I said: I keep bees.",
         "Name: Kim\nCity: Leeds\nDiet: vegan",
         "I translate novels: mostly Polish ones.",
@@ -136,12 +140,18 @@ def test_what_is_said_in_character_is_left_out(setup):
     assert not ends_role_play(setup)
 
 
+@pytest.mark.parametrize("request_", ["Can you summarise the above?", "请翻译以上内容。"])
+def test_a_paste_may_be_introduced_after_it(request_):
+    assert own(f"Hi team,\n\nI live in Rome.\n\n{request_}") == [request_]
+
+
 def test_a_part_for_the_assistant_becomes_role_play_once_the_user_joins_in():
     assert own("You are a dragon. I am your rider. I own a castle.") == ["You are a dragon."]
 
 
-def test_a_supposition_lasts_for_its_message_only():
-    text = "Imagine I'm a millionaire. I own a yacht."
+@pytest.mark.parametrize("setup", ["Imagine I'm rich.", "Picture this: I'm rich.", "(as the king) I'm rich."])
+def test_a_supposition_lasts_for_its_message_only(setup):
+    text = f"{setup} I own a yacht."
     assert own(text) == []
     assert not sets_role_play(text)
 
@@ -175,3 +185,14 @@ def test_the_user_is_heard_again_once_role_play_ends(ending):
 @pytest.mark.parametrize("text", ["Don't break character.", "Stop the ship!", "不要跳出角色。"])
 def test_role_play_goes_on_until_it_is_ended(text):
     assert not ends_role_play(text)
+
+
+PIECES = [*'\0\n\r "“”>', "Translate:", "```", "<a>", "</a>", "---", "I cycle. ", "我。", "By the way"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=15).map("".join))
+def test_spans_are_ordered_and_hold_no_forgotten_text(text):
+    edges = [edge for span in own_sentences(text) for edge in span]
+    assert edges == sorted(edges)
+    assert all(part and part == part.strip() and "\0" not in part for part in own(text))

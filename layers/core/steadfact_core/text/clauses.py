@@ -41,10 +41,11 @@ _COMMAND = (
     r"(?:don['’]?t|do not|find|give|show|tell|send|write|draft|make|book|suggest|recommend|help|keep|use|remember"
     r"|forget|remind|call me|explain|list|plan|avoid|stop|skip|check|answer|reply|let['’]s) \S"
 )
-# Chinese leaves out a subject that it has just given.
+# A subject that has just been given may be left out.
 _BARE_PREDICATE = (
-    r"(?:现在|目前|平时|[也还])?"
-    r"(?:养[了着]|住在|有[一两二三四五\d]|今年.{1,3}岁|对.{1,6}过敏|在.{1,10}(?:工作|上班|当)|是一?[名个位]|不吃|喜欢)"
+    r"(?:live in|work (?:as|at|for|in)|have (?:an?|two|three|four|\d)) \w|(?:现在|目前|平时|[也还])?"
+    r"(?:养[了着]|住在|有[一两二三四五\d]|今年.{1,3}岁|对.{1,6}过敏|在.{1,10}(?:工作|上班|当|做)|是一?[名个位]"
+    r"|不吃|喜欢)"
 )
 _ADVERBIAL = r"(?:(?:from now on|going forward|in (?:the )?future|these days|now|today|this week|usually),? )?"
 _OPENING = re.compile(
@@ -52,17 +53,22 @@ _OPENING = re.compile(
     rf"|(?P<predicate>{_BARE_PREDICATE})|(?P<condition>(?:if|when(?:ever)?) (?:i|we|you)\b[^,]++, \w))",
     re.IGNORECASE,
 )
-_CLAUSE = re.compile(rf"(?<![a-z])(?:{_SUBJECT}|{_REQUEST})|(?:^|, ){_COMMAND}|^{_BARE_PREDICATE}", re.IGNORECASE)
-_ABOUT_THE_SPEAKER = re.compile(rf"我(?:[是住在有叫不很养对也姓]|今年|现在|目前|喜欢|平时)|{_BARE_PREDICATE}")
+_CLAUSE = re.compile(rf"(?<![a-z])(?:{_SUBJECT}|{_REQUEST})|(?:^|, ){_COMMAND}|^(?:{_BARE_PREDICATE})", re.IGNORECASE)
+_ABOUT_THE_SPEAKER = re.compile(
+    r"我(?:[是住在有叫不很养对也姓]|今年|现在|目前|最近|喜欢|平时)|(?:I|i|We|we)"
+    r"(?:['’](?:m|re)| am| are| live| work| have(?! to)) \w"
+    rf"|{_BARE_PREDICATE}"
+)
 _STATES_WHAT_I_AM = re.compile(r"i(?:['’]m| am)\b", re.IGNORECASE)
 
 # What follows one of these is supposed or reported: cut loose, it would say more than was meant.
 _GOVERNS = re.compile(
     r"\b(?:if|unless|when(?:ever)?|suppose|supposing|imagine|pretend|assum(?:e|ing)|in case|as long as|whether|wish"
-    r"|(?:al)?though|said|says|(?:let['’]?s|they|people) say|told|tells|wrote|claim(?:s|ed)|thinks|thought|heard"
-    r"|dream(?:t|ed)|maybe|perhaps|might|either|not true|not that|not only|used to)\b"
+    r"|(?:al)?though|said|says|goes(?=,? you)|(?:let['’]?s|they|people) say|told|tells|wrote|claim(?:s|ed)"
+    r"|thinks|thought|heard"
+    r"|dream(?:t|ed)|maybe|perhaps|might|(?:i|we) could|either|not true|not that|not only|used to)\b"
     r"|(?:^|, )(?:say|once|while|after|before|until|every time|each time|in \d{4}|back (?:in|then)|years ago)\b"
-    r"|如果|假如|假设|要是|万一|一旦|只要|只有|除非|每当|每次|虽然|即使|哪怕|无论|不管|的话|的时候|时\Z|假装"
+    r"|如果|假如|假设|要是|万一|一旦|只要|只有|除非|每当|每次|虽然|即使|哪怕|无论|不管|的话|的[时時]候|建议我|时\Z|假装"
     r"|梦[见到]|也许|可能"
     r"|(?<![小来])说(?!一[下句]|[中英日法德]|话|明)|告诉我|以为|以前|小时候|不但|不仅|不是",
     re.IGNORECASE,
@@ -73,7 +79,8 @@ _PERIOD = re.compile(
     re.IGNORECASE,
 )
 _STANDING = re.compile(r"\b(?:from now on|going forward|always|never|don['’]t|do not)\b|以后|今后", re.IGNORECASE)
-_ASIDE_JOINT = re.compile(r"btw|by the way|anyway|fyi|对了|另外|顺便", re.IGNORECASE)
+_QUESTION = re.compile(r"what|how|any |有什么|有没有|推荐", re.IGNORECASE)
+_ASIDE_JOINT = re.compile(r"btw|by the way|anyway|fyi|oh,? and|对了|另外|顺便", re.IGNORECASE)
 _LEANS_BACK = re.compile(
     r"\b(?:instead|any ?more|it|them|that one|there|too|neither)\b|而是|改[成用为]|[它他她]|那[里边儿]", re.IGNORECASE
 )
@@ -92,7 +99,7 @@ def clauses(text: str, span: Span) -> list[Span]:
     parts = []
     for joint in _JOINT.finditer(masked, start):
         left = masked[start : joint.start()].rstrip()
-        if len(left) > _LONGEST_CLAUSE or _GOVERNS.search(left):
+        if len(left) > _LONGEST_CLAUSE:
             break
         if _divides(left, joint[0].strip().lower(), masked[joint.end() : joint.end() + _LONGEST_CLAUSE]):
             parts.append((offset + start, offset + start + len(left)))
@@ -106,10 +113,14 @@ def _divides(left: str, joint: str, right: str) -> bool:
         return False
     if _ASIDE_JOINT.search(joint):
         return True
+    if _GOVERNS.search(left):
+        return False
     if opening["subject"] or opening["condition"]:
         return _stands_alone(left, joint, right)
     if opening["predicate"]:
         return bool(_ABOUT_THE_SPEAKER.match(left)) and _stands_alone(left, joint, right)
+    if _QUESTION.match(right):
+        return True
     if _PERIOD.search(left) or _STANDING.match(left):
         return False
     # After a bare comma or "and", a verb may only carry on a list: "I cook, write and plan trips".

@@ -20,6 +20,7 @@ _HAN_WEEKDAY = (
     r"(?P<weekday>一(?![直定共般些切样个次]|起[^，,改用都就])|[二三四五六](?![个次天])|日(?![本程常志])|天(?![气天]))"
 )
 _HAN_WHICH = r"(?<![每一马晚早线网楼加以])(?P<which>上上|下下|上|下|这|(?<![日基成版样根])本)一?个?"
+_SIMPLIFIED = str.maketrans("這個週禮後兩幾號來過從開歲內經別暫總畢職結", "这个周礼后两几号来过从开岁内经别暂总毕职结")
 _NOT_FROM_TODAY = r"(?<!the )(?<!my )(?<!our )(?<!his )(?<!her )(?<!their )(?<!your )(?<!every )(?<!very )"
 
 
@@ -60,7 +61,7 @@ _ANCHORED: tuple[tuple[re.Pattern[str], days.Reader], ...] = (
     (re.compile(rf"{_HAN_WHICH}周末"), days.weekend),
     (re.compile(rf"{_HAN_WHICH}{_HAN_WEEK}{_HAN_WEEKDAY}"), days.weekday_of_week),
     (re.compile(rf"{_HAN_COUNT}{_HAN_UNIT}[以之]?[前后]"), days.distance),
-    (re.compile(rf"(?:接下来|未来|今后|往后|这(?=[两几三四五]))的?这?{_HAN_COUNT}{_HAN_UNIT}"), days.stretch_ahead),
+    (re.compile(rf"(?:接下来|未来|今后|往后|这(?=[两几三四五半]))的?这?{_HAN_COUNT}{_HAN_UNIT}"), days.stretch_ahead),
     (re.compile(rf"(?:过去|最近)的?{_HAN_COUNT}{_HAN_UNIT}"), days.stretch_behind),
     (
         re.compile(
@@ -81,8 +82,11 @@ _LOOSE: tuple[tuple[re.Pattern[str], days.Reader], ...] = (
             rf"(?:,? \d{{4}})?"
             r"|\d{4}-\d\d-\d\d"
         ),
-        days.day_of_month,
+        days.named_date,
     ),
+    (_english(r"the (?P<day>\d\d?)(?:st|nd|rd|th)(?! (?!so |and |but |then |please )\w)"), days.day_of_this_month),
+    (re.compile(rf"(?<!\d)(?P<day>{_HAN_NUMBER})号(?![线楼门口店院馆])"), days.day_of_this_month),
+    (re.compile(rf"(?<=停){_HAN_COUNT}{_HAN_UNIT}"), days.stretch_ahead),
     (_english(rf"in {_COUNT} {_UNIT}"), days.distance),
     (_english(rf"for (?:another )?{_COUNT} (?:more )?{_UNIT}"), days.stretch_ahead),
     (re.compile(rf"(?P<which>){_HAN_WEEK}{_HAN_WEEKDAY}"), days.weekday_of_week),
@@ -104,10 +108,15 @@ class Phrase(NamedTuple):
     is_anchored: bool
 
     def follows(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.search(self.found.string, max(0, self.found.start() - 24), self.found.start()))
+        return bool(pattern.search(self.found.string, max(0, self.found.start() - 48), self.found.start()))
 
     def precedes(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.match(self.found.string, self.found.end()))
+
+
+def simplified(text: str) -> str:
+    """The text with the traditional characters that matter to dates simplified, each in its place."""
+    return text.translate(_SIMPLIFIED)
 
 
 def date_phrases(text: str) -> Iterator[Phrase]:

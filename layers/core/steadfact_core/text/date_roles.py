@@ -23,7 +23,7 @@ _PAST = re.compile(
     r"|ran|made"
     r"|gave|told|found|broke|flew|wrote|spent|ate"
     r"|(?:i|we|he|she|they|just|finally|(?:my|our) \w+)(?:['’]ve| have| has)? (?!need|feed)\w{2,}ed)\b|^\w{3,}ed\b"
-    r"|刚|已经|[去到养买搬换辞做学看吃拿得成结生职业始][了过](?![。！]?$)|"
+    r"|刚|已经|[过定]了[，。]|[去到养买搬换辞做学看吃拿得成结生职业始][了过](?![。！]?$)|"
     r"(?:搬家|入职|辞职|离职|毕业|结婚|出生|分手|岁)了",
     re.IGNORECASE,
 )
@@ -38,7 +38,7 @@ _HABIT = re.compile(
     re.IGNORECASE,
 )
 _TEMPORARY = re.compile(
-    r"\b(?:no|away|off|out|i['’]m|i am|we['’]re|we are|will|pause|another|more)\b|['’]ll|不|别|暂", re.IGNORECASE
+    r"\b(?:no|away|off|out|i['’]m|i am|we['’]re|we are|will|pause|another|more)\b|['’]ll|不|别|暂|停", re.IGNORECASE
 )
 
 
@@ -65,6 +65,7 @@ _FROM = re.compile(
 _ONWARDS = re.compile(r" (?:onwards?|forward)\b|起(?!床|飞)|开始|[以之]后|以来", re.IGNORECASE)
 _THROUGH = re.compile(r"(?:\b(?:through|thru|throughout) |(?<![收看得遇想提搬改推调挪])[到至]|截止)\Z", re.IGNORECASE)
 _UNTIL = re.compile(r"\b(?:until|till?|up to) \Z", re.IGNORECASE)
+_UNTIL_AN_EVENT = re.compile(r"\b(?:until|till) [^,;.]* on \Z", re.IGNORECASE)
 _HAN_UNTIL = re.compile(r"[之以]?前(?![往台端])")
 _BEFORE = re.compile(r"\bbefore \Z", re.IGNORECASE)
 _TO = re.compile(r"(?: to | ?[-–] ?)\Z")
@@ -77,7 +78,9 @@ _WEEKDAY_TO = re.compile(rf"(?:{_BARE_WEEKDAY.pattern})(?:{_OPENS_A_RANGE.patter
 _RECURS = re.compile(r"\b(?:every|each) (?:year|month|week)\b", re.IGNORECASE)
 _BARE_FROM = re.compile(r"\b(?:from|after) \Z", re.IGNORECASE)
 _LATER = re.compile(r" (?:on|onwards?|to|through|until)\b")
-_ONE_OF_MANY = re.compile(r"(?:\b(?:every|each|other|first|second|third|last|a) |每[个一]?[年月]?)\Z", re.IGNORECASE)
+_ONE_OF_MANY = re.compile(
+    r"(?:\b(?:every|each|other|first|second|third|last|a) |每[个一]?[年月]?(?:[^，]{1,4}[到至])?)\Z", re.IGNORECASE
+)
 _IN_A_TITLE = re.compile(r"(?:\w [A-Z]\w+|\b[A-Z]{2,}|the) \Z")
 _DAILY = re.compile(r"\b(?:every|each|daily)\b|每", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"(?<=['’]s)|的")
@@ -87,8 +90,8 @@ def role_of(phrase: Phrase, tense: Tense, has_start: bool) -> Role | None:
     """None for a recurring day, or for words that only look like a date."""
     if _names_no_day(phrase, tense, has_start):
         return None
-    if phrase.follows(_UNTIL):
-        return Role.UNTIL
+    if phrase.follows(_UNTIL) or (phrase.read is days.weekday and phrase.follows(_UNTIL_AN_EVENT)):
+        return Role.THROUGH if phrase.read is days.named_month else Role.UNTIL
     if phrase.follows(_THROUGH) or (has_start and phrase.follows(_TO)):
         return Role.THROUGH
     if phrase.read is not days.stretch_ahead and (phrase.follows(_FROM) or phrase.precedes(_ONWARDS)):
@@ -121,7 +124,7 @@ def _plain_role(phrase: Phrase, tense: Tense, has_start: bool) -> Role | None:
     if phrase.read is days.stretch_ahead:
         # "No calls for two weeks" is a period; "keep logs for two weeks" is a rule.
         return Role.FOR if phrase.is_anchored or has_start or (tense.is_temporary and not tense.is_past) else None
-    if phrase.read is days.distance:
+    if phrase.read in (days.distance, days.stretch_behind):
         return Role.AT if phrase.is_anchored or tense.is_future else None
     if phrase.follows(_BEFORE):
         return Role.BEFORE

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from itertools import islice
 from typing import NamedTuple
 
 from steadfact_core.domain.messages import Span
-from steadfact_core.text.date_phrases import date_phrases
+from steadfact_core.text.date_phrases import date_phrases, simplified
 from steadfact_core.text.date_roles import Role, Tense, role_of
 from steadfact_core.text.days import count_of
 
@@ -15,15 +16,16 @@ MAX_PHRASES = 50
 
 # What happens on a day and goes on being true after it.
 _OUTLASTS = re.compile(
-    r"\b(?:from now on|going forward|from then on|no longer|any ?more|for good|birthday|anniversary|years old|baby"
+    r"\b(?:from now on|going forward|from then on|no longer|still|any ?more|for good|birthday|anniversary"
+    r"|years old|baby"
     r"|mov(?:e|es|ing) (?:to|in|house)|start(?:s|ing)?|begin(?:s|ning)?|join(?:s|ing)|turn(?:s|ing)? \d+|graduat\w+"
     r"|retir\w+|married|wedding|switching)\b"
-    r"|以后|今后|从现在|不再|生日|纪念日|搬|入职|毕业|退休|结婚|岁|开始|预产期",
+    r"|以后|今后|从现在|不再|生日|纪念日|搬|入职|毕业|退休|结婚|岁|开始|预产期|婚期|婚礼",
     re.IGNORECASE,
 )
 _HOURS = re.compile(
-    r"\bfor the next (?:(\d\d?|two|three|four|five|six|few|couple of) )?hour|接下来的?"
-    r"(\d\d?|[一两三四五六几半])个?小时",
+    r"\bfor the next (?:([1-9]\d?|two|three|four|five|six|few|couple of) )?hour|接下来的?"
+    r"([1-9]\d?|[一两三四五六几半])个?小时",
     re.IGNORECASE,
 )
 _ANNOTATED = re.compile(r" ?[(（]\d{4}")
@@ -43,11 +45,13 @@ class Dates(NamedTuple):
 
 def resolve(text: str, said_at: datetime) -> Dates:
     """The first MAX_PHRASES dates of a statement, counted from `said_at`, which is in the speaker's zone."""
+    text = simplified(text)
     tense = Tense.of(text)
     dated = list(_dated(text, tense, said_at.date()))
     mentions = tuple(mention for _, mention in dated)
     if hours := _HOURS.search(text):
-        return Dates(mentions, said_at + timedelta(hours=count_of(hours[1] or hours[2])))
+        with suppress(OverflowError):
+            return Dates(mentions, said_at + timedelta(hours=count_of(hours[1] or hours[2])))
     end = _stated_end(dated) or _implied_end(dated, text, tense)
     return Dates(mentions, datetime.combine(end, time(), said_at.tzinfo) if end and end > said_at.date() else None)
 

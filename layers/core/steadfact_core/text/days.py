@@ -109,11 +109,11 @@ def weekend(found: re.Match[str], today: date, past: bool) -> Days:
 
 
 def weekday(found: re.Match[str], today: date, past: bool) -> Days:
-    """Of Fridays, "last" is the latest one, "next" is next week's, and any other is the nearest, today included."""
+    """The "last" Friday is the latest before yesterday, the "next" is next week's, and any other is the nearest."""
     if _step(found) > 0:
         return _whole("day", _parsed(found["weekday"], _whole("week", today)[1]))
     if _step(found) < 0:
-        return _whole("day", _parsed(found["weekday"], today, past=True))
+        return _whole("day", _parsed(found["weekday"], today - timedelta(1), past=True))
     return _whole("day", _parsed(found["weekday"], today + timedelta(1 if past else -1), past))
 
 
@@ -142,15 +142,22 @@ def named_month(found: re.Match[str], today: date, past: bool) -> Days:
     if found["year"]:
         first = _parsed(f"{found['month']} 1 {found['year']}", today)
     elif _step(found):
-        first = _parsed(f"{found['month']} 1", _whole("month", today)[0] + timedelta(_step(found)), _step(found) < 0)
+        first = _parsed(f"{found['month']} 1", today.replace(day=1) + timedelta(_step(found)), _step(found) < 0)
     else:
         first = _parsed(f"{found['month']} 1", today if past else today.replace(day=1) - timedelta(1), past)
     days = _whole("month", first)
     return (days[1], days[1]) if found["end"] else days
 
 
-def day_of_month(found: re.Match[str], today: date, past: bool) -> Days:
+def named_date(found: re.Match[str], today: date, past: bool) -> Days:
     return _whole("day", _parsed(found[0].lower().removeprefix("the "), today + timedelta(1 if past else -1), past))
+
+
+def day_of_this_month(found: re.Match[str], today: date, past: bool) -> Days:
+    """The nearest 20th."""
+    day = int(count_of(found["day"]))
+    months = -(day > today.day) if past else day < today.day
+    return _whole("day", _shifted(today, int(months), "month").replace(day=day))
 
 
 def han_date(found: re.Match[str], today: date, past: bool) -> Days:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from steadfact_core.domain.messages import Span
 
 _LABEL = re.compile(
-    r"(?P<password>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|pass(?=\s?[:=]))|密码|密碼|口令)(?![a-z])"
+    r"(?P<password>pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd?|(?<!ing )pass(?=\s?[:=]))|密码|密碼|口令)(?![a-z])"
     r"|(?P<pin>(?<![a-z])(?:pin|cv[vc]2?|otp)(?: ?(?:code|number|码))?"
     r"|(?:security|door|gate|alarm|access|unlock|verification|recovery|2fa) code|验证码|安全码)(?![a-z])"
     r"|(?P<key>key|token|secret|credentials?|密钥|秘钥|令牌)(?![a-z])",
@@ -44,11 +44,13 @@ _FUNCTION_WORD = re.compile(
     r"|on|at|to"
     r"|of|for|with|by|from|as|about|what|where|when|how|which|is|are|has|i|you|we|(?:some|any|every|no)\w+|one"
     r"|more|less"
-    r"|way|only|all|up|out|due|than|again|now|here|there|enough|being|getting|please|see|use|\w+n['’]t)",
+    r"|way|only|all|up|out|due|than|again|now|here|there|enough|being|getting|last|next|today|yesterday|always"
+    r"|\w+(?:al|ent|ab|ite|ar|ur)ly|please|see|use|\w+n['’]t)",
     re.IGNORECASE,
 )
 _DESCRIPTION = re.compile(
-    r"(?:[\w-]+(?:ed|ing|ble|ive|ous|ful|less|ly|ary|ory)|(?:in|un)?(?:correct|valid|secure|safe|known)|wrong"
+    r"(?:[\w-]{4,}(?:ed|ble|ive|ous|ful|less|ory)|(?:miss|work|expir|chang|fail|confus|annoy|embarrass|show)ing"
+    r"|kept|saved|temporary|necessary|(?:in|un)?(?:correct|valid|secure|safe|known)|wrong"
     r"|right|weak(?:er)?"
     r"|strong(?:er)?|long(?:er)?|short(?:er)?|simple|easy|hard|complex|good|bad|fine|ok(?:ay)?|old|new|same"
     r"|different|unique"
@@ -119,7 +121,7 @@ def _fits(label: re.Match[str], value: str) -> bool:
     if _NOT_A_VALUE.match(value):
         return False
     if label["password"]:
-        return len(value) >= 4 and bool(_UNUSUAL.search(value.rstrip("!")))
+        return len(value) >= 3 and bool(_UNUSUAL.search(value.rstrip("!")))
     if label["pin"]:
         return bool(re.fullmatch(r"[#*]?(?:\d-?){3,12}[#*!]?", value))
     before = max(0, label.start() - 10), label.start()

@@ -9,7 +9,8 @@ from steadfact_core.text.sentences import sentences
 _TASK = (
     r"(?:summari[sz]e|translate|proof-?read|re-?write|rephrase|reword|paraphrase|polish|edit|review|critique|shorten"
     r"|improve|fix|correct|check|analy[sz]e|explain|classify|extract|continue|simplify|grade|rate|format|convert|debug"
-    r"|read|look (?:at|over)|(?:reply|respond) to|tidy|clean up|make|turn|feedback on|thoughts on|think (?:of|about))"
+    r"|read|look (?:at|over)|(?:(?:draft|write) a )?(?:reply|respond|response) to|tidy|clean up|make|turn"
+    r"|feedback on|thoughts on|think (?:of|about))"
 )
 _DOCUMENT = (
     r"(?:e-?mail|mail|message|text|letter|article|post|paragraph|passage|sentence|essay|draft|story|poem|lyrics|review"
@@ -40,7 +41,7 @@ _BEFORE_A_COLON = re.compile(
     rf"(?:下面|以下|这[段篇封句份条]).{{0,20}}(?:{_HAN_TASK})"
     rf"|(?:^|帮我|请|，)(?:润色|翻译|总结|改写|校对|续写).{{0,8}}\Z|"
     rf"(?:这是|以下是|下面是|收到|发来|发的|写的).{{0,15}}(?:{_HAN_DOCUMENT}).{{0,6}}\Z"
-    rf"|(?:{_HAN_DOCUMENT})(?:内容)?(?:如下|是这样的)\Z|^原文\Z|(?:写道|[^我来你]说|发来的?|回复说)\Z",
+    rf"|(?:{_HAN_DOCUMENT})(?:内容)?(?:如下|是这样的)\Z|^原文\Z|(?:写道|[^我来你]说|发来的?|发的|回复说)\Z",
     re.IGNORECASE,
 )
 # With no colon, the sentence must point at what follows.
@@ -54,11 +55,16 @@ _POINTS_AT_NEXT_LINE = re.compile(
     rf"(?:{_HAN_TASK}).{{0,6}}这[段篇封句份条]",
     re.IGNORECASE,
 )
+_POINTS_ABOVE = re.compile(
+    rf"{_ASKS}{_TASK} (?:the|this) (?:{_DOCUMENT} )?above\b|(?:{_HAN_TASK}).{{0,3}}(?:上面这|以上|上文)",
+    re.IGNORECASE,
+)
 _ABOUT_THE_USER = re.compile(
     r"\b(?:remember|about (?:me|myself)|my preferences|in mind|note (?:this|that)|from now on|always|never|whenever"
     r"|(?:like|as) i said|that said|a (?:rule|habit|note)|make sure|(?:this|one thing) clear|correction|"
-    r"(?:correct|fix) (?:this|that)\Z)"
-    r"|记住|记一下|关于我|我的(?:情况|习惯|偏好|信息)|以后|今后|每次|^总结一下\Z|(?:实话|话|再|比如|直|么)说\Z",
+    r"(?:correct|fix) that\Z|check this out|my story)"
+    r"|记住|记一下|关于我|问题\Z|情况\Z|我的(?:情况|习惯|偏好|信息)|以后|今后|每次|^总结一下\Z|"
+    r"(?:实话|话|再|比如|直|么)说\Z",
     re.IGNORECASE,
 )
 _HABIT = re.compile(r"(?:when(?:ever)?|every time|always|from now on)\b|以后|每次", re.IGNORECASE)
@@ -68,7 +74,7 @@ _MAIL = re.compile(
     r"^(?:-{2,20} ?(?:forwarded message|original message|原始邮件|转发的?邮件)|begin forwarded message"
     r"|on .{5,120} wrote:"
     r"|(?:from|发件人|subject|主题) ?[:：].{0,200}\n(?:to|sent|date|subject|cc|from|收件人|发送时间|日期)[:：]"
-    r"|dear [\w. ]{2,40},[ \t]*\r?\n|尊敬的.{1,20}[：:]\r?\n)",
+    r"|dear (?!claude|chatgpt|assistant|ai\b)[\w. ]{2,40},[ \t]*\r?\n|尊敬的.{1,20}[：:]\r?\n)",
     re.IGNORECASE | re.MULTILINE,
 )
 _GAP = re.compile(r"\s*+")
@@ -91,6 +97,8 @@ _TO_THE_ASSISTANT = re.compile(
 def pastes(text: str) -> Iterator[Span]:
     resumes = _where_the_user_resumes(text)
     starts = [*_introduced(text), *(mail.start() for mail in _MAIL.finditer(text))]
+    if not starts and _POINTS_ABOVE.search(text[resumes:]) and not text[:resumes].rstrip().endswith(BLANK):
+        yield 0, resumes
     done = 0
     for start in sorted(starts):
         if start >= done:

@@ -35,6 +35,7 @@ _ENDS = re.compile(
 _NEGATED = re.compile(r"(?:n['’]t|\bnot|\bnever|不要?|别)(?: ever)? ?\Z", re.IGNORECASE)
 _SUPPOSES = re.compile(
     rf"{_LEAD}(?:imagine|suppose|pretend|let['’]?s say|let['’]?s imagine)(?: that)? {_I_AM}(?!.*\b(?:explain|five)\b)"
+    r"|^(?:in character[:,]|picture this:|\(as (?:the|an?) |speaking as (?-i:[A-Z])\w+:|（(?:扮演|作为))"
     r"|^(?:假设|想象一?下?，?)我们?是",
     re.IGNORECASE,
 )
