@@ -26,7 +26,7 @@ _OUTLASTS = re.compile(
 _HOURS = re.compile(
     r"\bfor the next (?:([1-9]\d?|two|three|four|five|six|few|couple of) )?hour|接下来的?"
     r"([1-9]\d?|[一两三四五六几半])个?小时",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _ANNOTATED = re.compile(r" ?[(（]\d{4}")
 
