@@ -8,6 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+Scores = NDArray[np.floating[Any]]
 Value = TypeVar("Value", bound=Hashable)
 
 
@@ -78,3 +79,9 @@ def best(scores: NDArray[Any], count: int) -> Ints:
     least = np.partition(scores, -count)[-count]
     above, level = np.flatnonzero(scores > least), np.flatnonzero(scores == least)
     return np.sort(np.concatenate([above, level[len(above) - count :]]))
+
+
+def distinct(values: Ints) -> Ints:
+    """As `np.unique`, which is several times slower on small arrays and imports `numpy.ma` on first use."""
+    ordered = np.sort(values, axis=None)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])

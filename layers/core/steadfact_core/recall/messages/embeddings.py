@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from steadfact_core.recall.messages.columns import Column, Ints, Mask, best
+from steadfact_core.recall.messages.columns import Column, Ints, Mask, best, distinct, spread
 from steadfact_core.recall.vectors import Floats, layout
 
 _WORD_BITS = 64
@@ -48,13 +48,13 @@ class Embeddings:
             for column, word in zip(self._signs, self._bits(vector[None])[0], strict=True):
                 distance += np.bitwise_count(column.values ^ word)
             places = places[best(-distance[places].astype(np.int32), count)]
-        return np.unique(owners[places])
+        return distinct(owners[places])
 
-    def take(self, places: Ints) -> Floats:
-        packed = self._packed.values.take(places)
-        vectors: Floats = packed["levels"].astype(np.float32)
-        vectors *= packed["scale"][:, None]
-        return vectors
+    def cosines(self, vector: Floats, starts: Ints, counts: Ints) -> Floats:
+        """Of each vector in these runs, end to end."""
+        packed = self._packed.values.take(spread(starts, counts))
+        cosines: Floats = packed["levels"].astype(np.float32) @ vector * packed["scale"]
+        return cosines
 
     def to_parts(self, places: Ints, owners: Ints) -> list[bytes]:
         self._sign()

@@ -2,30 +2,28 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgspec
 import numpy as np
 
 from steadfact_core.domain.filters import Filter
 from steadfact_core.domain.messages import Message
-from steadfact_core.recall.messages.columns import best, spread
+from steadfact_core.recall.messages.columns import spread
 from steadfact_core.recall.messages.embeddings import Embeddings
-from steadfact_core.recall.messages.passages import sentences
-from steadfact_core.recall.messages.postings import Postings, keys
+from steadfact_core.recall.messages.keywords import Keywords
+from steadfact_core.recall.messages.meaning import Meaning
+from steadfact_core.recall.messages.postings import Batch, Postings
+from steadfact_core.recall.messages.query import Query
+from steadfact_core.recall.messages.ranker import RANKERS, Match
+from steadfact_core.recall.messages.reading import read
+from steadfact_core.recall.messages.reranking import reread
+from steadfact_core.recall.messages.shortlist import Shortlist, draw
 from steadfact_core.recall.messages.table import Table
 from steadfact_core.recall.vectors import Floats, Reranker
-from steadfact_core.text.terms import content_terms
 
 # Raise this when the layout changes, or the terms that a text gives.
-_FORMAT = 1
-
-
-class Match(NamedTuple):
-    id: str
-    score: float
-    """From 0 to 1, and comparable across queries."""
-    signals: dict[str, float]
+_FORMAT = 2
 
 
 class _Snapshot(msgspec.Struct, array_like=True):
@@ -61,10 +59,10 @@ class MessageIndex:
                 added.append(message)
             else:
                 self._replace(message)
-        found: list[int] = []
-        summaries = [_read(message, row, found) for row, message in enumerate(added, len(self._table))]
+        batch = Batch()
+        summaries = [read(message.content, row, batch) for row, message in enumerate(added, len(self._table))]
         self._table.extend(added, summaries)
-        self._postings.add(found)
+        self._postings.add(batch)
 
     def embed(self, position: int, packed: bytes) -> None:
         """Set the vectors of a message's passages. A message that has gone needs none."""
@@ -93,27 +91,32 @@ class MessageIndex:
         reranker: Reranker | None = None,
     ) -> list[Match]:
         """The best messages that `where` admits, best first."""
-        if not len(self._table):
+        shortlist = self.shortlist(query, vector, limit=limit, where=where, conversation_id=conversation_id, now=now)
+        if shortlist is None:
             return []
+        ranker = RANKERS["default"]
+        if reranker and (second := reread(shortlist, ranker.logits(shortlist), reranker, messages)):
+            shortlist, ranker = second, RANKERS["reranked"]
+        return ranker.matches(shortlist, limit)
+
+    def shortlist(
+        self,
+        query: str,
+        vector: Floats | None,
+        *,
+        limit: int,
+        where: Filter,
+        conversation_id: str | None,
+        now: datetime,
+    ) -> Shortlist | None:
+        """The candidates and their signals, before any weights: what a ranker is fitted on."""
         visible = self._table.visible(where)
-        terms = sorted(set(content_terms(query)))
-        found = self._postings.find(terms)
-        keywords = np.zeros(len(visible))
-        for term in range(len(terms)):
-            keywords[found.row[found.term == term]] += 1 / len(terms)
-        meaning = np.zeros(len(visible))
-        if vector is not None:
-            near = self._embeddings.nearest(vector, visible, 600)
-            rows = self._table.rows[near]
-            cosines = self._embeddings.take(spread(rows["vector_start"], rows["vector_count"])) @ vector
-            np.maximum.at(meaning, np.repeat(near, rows["vector_count"]), cosines)
-        scores = np.minimum((keywords + meaning) / 2, 1) * visible
-        top = sorted(best(scores, limit).tolist(), key=lambda row: -scores[row])
-        return [
-            Match(self._table.id(row), float(scores[row]), {"keywords": float(keywords[row])})
-            for row in top
-            if scores[row] > 0
-        ]
+        if not visible.any():
+            return None
+        asked = Query.parse(query, self._table, visible, now.date(), conversation_id)
+        keywords = Keywords(asked, self._postings, self._table.rows, visible)
+        meaning = Meaning(vector, self._embeddings, self._table.rows, visible)
+        return draw(asked, keywords, meaning, self._table, visible, limit)
 
     def to_bytes(self) -> bytes:
         """The same bytes for the same messages, whatever was put and removed on the way."""
@@ -144,9 +147,9 @@ class MessageIndex:
         if row is None:
             raise ValueError(f"position {message.position} is new, yet lower than one already indexed")
         self.remove(message.position)
-        found: list[int] = []
-        self._table.restore(row, message, _read(message, row, found))
-        self._postings.add(found)
+        batch = Batch()
+        self._table.restore(row, message, read(message.content, row, batch))
+        self._postings.add(batch)
 
     def _live_row(self, position: int) -> int | None:
         row = self._table.find(position)
@@ -155,10 +158,3 @@ class MessageIndex:
     def _drop_vectors(self, row: int) -> None:
         record = self._table.rows[row]
         self._embeddings.drop(int(record["vector_start"]), int(record["vector_count"]))
-
-
-def _read(message: Message, row: int, found: list[int]) -> tuple[int, int]:
-    before = len(found)
-    for number, sentence in enumerate(sentences(message.content)):
-        found += keys(content_terms(sentence), row, number, sentence.endswith(("?", "？")))
-    return len(found) - before, 0

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from steadfact_core.domain.filters import Filter
 from steadfact_core.domain.messages import Labels, Message, Role
 from steadfact_core.recall.messages.columns import Codes, Column, Ints, Mask, spread
+from steadfact_core.recall.messages.reading import Summary
 
 Speaker = tuple[Role, str | None]
 Rows = NDArray[np.void]
@@ -76,8 +77,7 @@ class Table:
         start, size = int(self.rows["id_start"][row]), int(self.rows["id_size"][row])
         return self._ids[start : start + size].decode()
 
-    def extend(self, messages: list[Message], summaries: list[tuple[int, int]]) -> None:
-        """Add a row for each message, given its length in terms and its traits."""
+    def extend(self, messages: list[Message], summaries: list[Summary]) -> None:
         first = len(self)
         records = []
         for row, (message, summary) in enumerate(zip(messages, summaries, strict=True), first):
@@ -89,7 +89,7 @@ class Table:
         previous = self.rows["previous"][first:]
         self.rows["next"][previous[previous != NONE]] = first + np.flatnonzero(previous != NONE)
 
-    def restore(self, row: int, message: Message, summary: tuple[int, int]) -> None:
+    def restore(self, row: int, message: Message, summary: Summary) -> None:
         """Give a dead row to a message, between the turns around it."""
         conversation = self._conversation(message)
         turns = np.flatnonzero((self.rows["conversation"] == conversation) & self.rows["live"])

@@ -1,0 +1,111 @@
+"""The messages worth ranking, and the signals that they are ranked by."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from steadfact_core.recall.messages.columns import Ints, Mask, Scores, best
+from steadfact_core.recall.messages.keywords import Keywords
+from steadfact_core.recall.messages.meaning import Meaning
+from steadfact_core.recall.messages.query import Query
+from steadfact_core.recall.messages.reading import ASKS, ENDS_ASKING, TELLS_NAME, TELLS_NUMBER, TELLS_TIME
+from steadfact_core.recall.messages.table import NONE, Rows, Table
+
+_SIZE = 120
+# What a term is worth to a message when it was said four turns before it, three, ... in it, ... four turns after.
+_REACH = np.array([0.5, 0.6, 0.85, 0.9, 1, 0.7, 0.6, 0.4, 0.35], np.float32)
+_ITSELF = len(_REACH) // 2
+_LEADERS = 10
+_SUBSTANTIAL_TERMS = 20
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    query: Query
+    meaning: Meaning
+    table: Table
+    rows: Ints
+    signals: dict[str, Scores]
+    sole_match: tuple[int, Mask] | None
+    """The place of the one message that has the query's terms, and which candidates are its neighbours with none."""
+
+
+def draw(
+    query: Query, keywords: Keywords, meaning: Meaning, table: Table, visible: Mask, limit: int
+) -> Shortlist | None:
+    """None when nothing ties any message to the query."""
+    coverage, timeliness = keywords.coverage(), query.timeliness(table.rows)
+    nearby = _nearby(coverage, table.rows)
+    tied = (coverage[:-1] > 0) | (nearby > 0) | (timeliness > 0.1)
+    tied[meaning.near] = True
+    rough = (1.5 * (coverage + meaning.rough(coverage)))[:-1] + nearby + 0.6 * timeliness
+    rough += 0.5 * query.speakers.take(table.rows["speaker"])
+    if query.conversation != NONE:
+        rough += 0.2 * (table.rows["conversation"] == query.conversation)
+    eligible = np.flatnonzero(tied & visible)
+    if not len(eligible):
+        return None
+    rows = eligible[best(rough[eligible].astype(np.float32), max(_SIZE, limit))]
+
+    around, records = _around(rows, table.rows, visible), table.rows.take(rows)
+    earlier, previous, own, following = meaning.cosines(around[_ITSELF - 2 : _ITSELF + 2], coverage)
+    answers = (table.rows["traits"][around[_ITSELF - 1]] & ASKS) > 0
+    offers = records["traits"] & query.wants
+    signals: dict[str, Scores] = {
+        "keywords": coverage[rows],
+        "words_nearby": keywords.joint_coverage(around, _REACH),
+        "words_in_question": keywords.asked()[around[_ITSELF - 1]],
+        "meaning": own,
+        "meaning_nearby": np.maximum(np.maximum(earlier, previous), following),
+        "meaning_of_question": previous * answers,
+        "conversation": _conversation_share(rough[rows], records["conversation"]),
+        "current_conversation": (records["conversation"] == query.conversation) * 1.0,
+        "speaker": query.speakers[records["speaker"]],
+        # A name in both texts raises every cosine, which the score has to allow for.
+        "speaker_named": np.full(len(rows), float(bool(query.names))),
+        "date": timeliness[rows],
+        "gives_time": (offers & TELLS_TIME > 0) * 1.0,
+        "gives_number": (offers & TELLS_NUMBER > 0) * 1.0,
+        "gives_name": (offers & TELLS_NAME > 0) * 1.0,
+        "ends_asking": (records["traits"] & ENDS_ASKING > 0) * 1.0,
+        "substance": np.minimum(records["length"] / _SUBSTANTIAL_TERMS, 1),
+    }
+    return Shortlist(query, meaning, table, rows, signals, _sole_match(keywords, rows, around, coverage))
+
+
+def _nearby(coverage: Scores, rows: Rows) -> Scores:
+    """What each row borrows from the two turns before it and the one after. Hidden rows have no coverage to lend."""
+    holders = np.flatnonzero(coverage)
+    borrowed = np.zeros(len(coverage))
+    after = rows["next"][holders]
+    borrowed[after] += 0.7 * coverage[holders]
+    borrowed[np.where(after == NONE, NONE, rows["next"][after])] += 0.5 * coverage[holders]
+    borrowed[rows["previous"][holders]] += 0.3 * coverage[holders]
+    return borrowed[:-1]
+
+
+def _around(candidates: Ints, rows: Rows, visible: Mask) -> Ints:
+    """A column for each candidate: the turns around it, as far as the first that is hidden."""
+    around = np.empty((len(_REACH), len(candidates)), np.intp)
+    around[_ITSELF] = candidates
+    for step, links in ((-1, rows["previous"]), (1, rows["next"])):
+        for distance in range(_ITSELF):
+            start = around[_ITSELF + step * distance]
+            reached = links[start]
+            around[_ITSELF + step * (distance + 1)] = np.where((start != NONE) & visible[reached], reached, NONE)
+    return around
+
+
+def _conversation_share(rough: Scores, conversations: Ints) -> Scores:
+    """How much of the leading candidates' weight lies in each candidate's conversation."""
+    leaders = best(rough, _LEADERS)
+    weights = np.exp(3 * (rough[leaders] - rough.max()))
+    share: Scores = (conversations[:, None] == conversations[leaders]) @ (weights / weights.sum())
+    return share
+
+
+def _sole_match(keywords: Keywords, rows: Ints, around: Ints, coverage: Scores) -> tuple[int, Mask] | None:
+    row = keywords.sole_match()
+    if row is None or row not in rows:
+        return None
+    return int(rows.searchsorted(row)), (around == row).any(axis=0) & (coverage[rows] == 0)

@@ -1,0 +1,138 @@
+"""Fits the message rankers and rewrites their `weights.json`.
+
+    python -m tests.benchmarks.fit_ranker LOCOMO
+
+The order is fitted on LoCoMo's first five chats alone. The score, which never changes the order, is fitted on those and
+on `chats.jsonl`, together with cases that LoCoMo lacks: unanswerable questions, one-word queries and tiny stores.
+"""
+
+import argparse
+import random
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from steadfact_core.recall.messages.ranker import WEIGHTS, Ranker, lead, ranking
+from steadfact_core.recall.messages.reranking import reread
+from steadfact_core.text.terms import content_terms
+from steadfact_models import Encoder, ModelStore, Reranker
+from tests.benchmarks.recall import FITTED_CHATS, OWN_CHATS, Chat, Question, load
+
+# No question in the data is asked from within a conversation, so this weight is chosen: it doubles the odds.
+CURRENT_CONVERSATION = 0.7
+UNFITTED = ("current_conversation", "speaker_named")
+EVIDENCE = ("keywords", "words_nearby", "meaning", "date", "speaker_named", "reranker")
+RIDGE = 0.3
+NEWTON_STEPS = 30
+SCORED = 10
+CASES_A_CHAT = 30
+
+
+def minimise(derivatives, size):
+    """Newton's method with a ridge, its steps bounded so that the first cannot overshoot."""
+    weights = np.zeros(size)
+    for _ in range(NEWTON_STEPS):
+        gradient, hessian = derivatives(weights)
+        step = np.linalg.solve(hessian + RIDGE * np.eye(size), gradient + RIDGE * weights)
+        weights -= step / max(1, np.abs(step).max())
+    return weights.round(3).tolist()
+
+
+def fit_order(examples):
+    """The weights under which a softmax over each shortlist gives most to the evidence."""
+    names = [name for name in examples[0][0].signals if name not in UNFITTED]
+    lists = [(np.array([shortlist.signals[name] for name in names]).T, labels) for shortlist, labels in examples]
+
+    def derivatives(weights):
+        gradient, hessian = np.zeros(len(names)), np.zeros((len(names), len(names)))
+        for signals, labels in lists:
+            if labels.any():
+                chances = np.exp(signals @ weights)
+                chances /= chances.sum()
+                centred = signals - chances @ signals
+                gradient += (chances - labels / labels.sum()) @ signals
+                hessian += centred.T * chances @ centred
+        return gradient, hessian
+
+    weights = dict(zip(names, minimise(derivatives, len(names)), strict=True))
+    return Ranker(weights | {"current_conversation": CURRENT_CONVERSATION}, {}, slope=1, bias=0)
+
+
+def fit_score(ranker, examples):
+    """Logistic regression of whether each leading candidate is evidence."""
+    names = [name for name in EVIDENCE if name in examples[0][0].signals]
+    features, targets = [], []
+    for shortlist, labels in examples:
+        logits = ranker.logits(shortlist)
+        order = ranking(shortlist, logits)
+        strength = [lead(shortlist, order, name) for name in names]
+        features += [[1, logits[place] - logits[order[0]], *strength] for place in order[:SCORED]]
+        targets += labels[order[:SCORED]].tolist()
+    features = np.array(features)
+
+    def derivatives(weights):
+        chances = 1 / (1 + np.exp(-features @ weights))
+        return (chances - targets) @ features, features.T * chances * (1 - chances) @ features
+
+    bias, slope, *evidence = minimise(derivatives, features.shape[1])
+    return Ranker(ranker.weights, dict(zip(names, evidence, strict=True)), slope, bias)
+
+
+def varied_cases(chats, encoder, chance):
+    """For each chat, as many of each kind, so that LoCoMo's manner does not set the scale for all."""
+    for chat in chats:
+        strangers = [question for other in chats if other is not chat for question in other.questions]
+        for _ in range(CASES_A_CHAT):
+            question, stranger = chance.choice(chat.questions), replace(chance.choice(strangers), evidence=frozenset())
+            word = one_word(chat, encoder, chance)
+            yield from [(chat, question), (chat, stranger), (chat, word), (chat, replace(question, vector=None))]
+            yield from [(tiny(chat, question, chance), question), (tiny(chat, word, chance), word)]
+            yield tiny(chat, stranger, chance), chance.choice([stranger, replace(question, evidence=frozenset())])
+
+
+def one_word(chat, encoder, chance):
+    """A query of one uncommon word, answered by the messages that have it."""
+    while True:
+        words = re.findall(r"[a-z]{4,}|[\u4e00-\u9fff]{2}", chance.choice(list(chat.messages.values())).content)
+        if words and content_terms(word := chance.choice(words)):
+            holders = frozenset(message.id for message in chat.messages.values() if word in message.content.lower())
+            if len(holders) <= SCORED:
+                return Question(word, encoder.encode([word])[0], holders)
+
+
+def tiny(chat, question, chance):
+    """The question's evidence and a few other messages."""
+    kept = question.evidence.union(chance.sample(list(chat.messages), chance.randint(1, 6)))
+    return Chat(chat.name, [message for message in chat.messages.values() if message.id in kept], chat.vectors, [])
+
+
+def examples(cases, first=None, reranker=None):
+    found = []
+    for chat, question in cases:
+        shortlist = chat.index.shortlist(question.query, question.vector, limit=SCORED, **chat.options)
+        if shortlist and first:
+            shortlist = reread(shortlist, first.logits(shortlist), reranker, chat.messages)
+        if shortlist:
+            ids = map(shortlist.table.id, shortlist.rows.tolist())
+            found.append((shortlist, np.array([id in question.evidence for id in ids], float)))
+    return found
+
+
+def fit(path, encoder, reranker):
+    chats = load(path, encoder)[:FITTED_CHATS]
+    questions = [(chat, question) for chat in chats for question in chat.questions]
+    varied = list(varied_cases(chats + load(OWN_CHATS, encoder), encoder, random.Random(0)))
+    default = fit_score(fit_order(examples(questions)), examples(varied))
+    # Reranking is slow, and a quarter of the cases settle the score's few weights.
+    reranked = fit_score(fit_order(examples(questions, default, reranker)), examples(varied[::4], default, reranker))
+    WEIGHTS.write_bytes(msgspec.json.format(msgspec.json.encode({"default": default, "reranked": reranked})) + b"\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("locomo", type=Path)
+    store = ModelStore()
+    fit(parser.parse_args().locomo, Encoder(store), Reranker(store))
