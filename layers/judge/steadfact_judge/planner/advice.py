@@ -9,10 +9,9 @@ from steadfact_judge.planner.exchange import Exchange, as_text
 from steadfact_judge.planner.packing import pack
 from steadfact_judge.planner.superseded import Successors
 from steadfact_judge.planner.terms import Reader
-from steadfact_judge.planner.worth import Worth, appraise
+from steadfact_judge.planner.worth import LITTLE_BEARING, Worth, appraise
 
 UNNEEDED_AT = 0.2
-LITTLE_BEARING = 0.25
 
 Reasons = dict[int, str]
 """Why each exchange goes, by its position."""
@@ -30,8 +29,7 @@ class Advice(Protocol):
 class Signals:
     def __init__(self, task: str, exchanges: Sequence[Exchange]) -> None:
         self._exchanges = exchanges
-        self._reader = Reader()
-        self._task = self._reader.terms(task)
+        self._reader = Reader(task)
         self._steps = [self._reader.step(exchange) for exchange in exchanges]
         self._successors = Successors(self._steps)
         self._free = [at for at, exchange in enumerate(exchanges) if not exchange.pinned]
@@ -42,7 +40,7 @@ class Signals:
 
     def cut(self, sizes: Sequence[float], room: float) -> Reasons:
         changed = {at: by for at in self._free if (by := self._successors.changed_by(at)) is not None}
-        worth = appraise(self._task, self._steps, changed.keys(), self._reader)
+        worth = appraise(self._steps, changed.keys(), self._reader)
         pinned = [at for at, exchange in enumerate(self._exchanges) if exchange.pinned]
         # An excerpt is not redundant if what contains it is too large to stay.
         unneeded = {at: why for at, why in self.unneeded().items() if self._could_stay(at, sizes, room)}

@@ -1,5 +1,6 @@
 """What the planner is given and what it answers."""
 
+import base64
 import json
 import math
 from collections.abc import Mapping, Sequence
@@ -57,7 +58,16 @@ class Plan:
 
 def as_text(value: object) -> str:
     """Text as it is, and any other JSON in its compact form."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_as_sent)
+
+
+def _as_sent(value: object) -> str:
+    """boto3 holds images and redacted thinking as bytes, and sends them as base64."""
+    if not isinstance(value, bytes):
+        raise BadHistory(f"a history holds only JSON, not {type(value).__name__}")
+    return base64.b64encode(value).decode()
 
 
 def check_exchanges(exchanges: Sequence[Exchange], budget: float | None) -> None:

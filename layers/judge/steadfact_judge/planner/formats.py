@@ -28,7 +28,8 @@ class Parts:
 
 
 class Dialect(Protocol):
-    def read(self, message: Message) -> Parts: ...
+    def read(self, message: Message) -> Parts:
+        """Raises `KeyError`, `TypeError` or `AttributeError` for a message of another shape."""
 
     def hollow(self, message: Message, note: str) -> Message:
         """A message that holds results, with the note in place of each."""
@@ -41,6 +42,7 @@ class OpenAIChat:
         role, text = message["role"], _text(message.get("content"))
         if role == "tool":
             return Parts(role, results=[(message["tool_call_id"], text)])
+        _check_parts(message.get("content"))
         calls = [(call["id"], self._asks(call)) for call in message.get("tool_calls") or ()]
         return Parts(role, text, calls, leads=bool(calls))
 
@@ -63,6 +65,7 @@ class OpenAIResponses:
     def read(self, message: Message) -> Parts:
         kind = message.get("type") or ("message" if "role" in message or "id" not in message else "item_reference")
         if kind == "message":
+            _check_parts(message["content"])
             return Parts(message["role"], _text(message["content"]), leads=message["role"] == "assistant")
         if kind in self.CALLS:
             given = next((message[key] for key in ("arguments", "input", "action", "operation") if key in message), "")
@@ -149,6 +152,12 @@ DIALECTS: Mapping[Format, Dialect] = {
     "anthropic": Anthropic(),
     "bedrock-converse": BedrockConverse(),
 }
+
+
+def _check_parts(content: object) -> None:
+    """Another provider's calls would pass for text here, and the transcript would silently never get shorter."""
+    if isinstance(content, list) and any(part["type"] in ("tool_use", "tool_result") for part in content):
+        raise TypeError
 
 
 def _asks(name: str, arguments: object) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from steadfact_judge.planner.worth import Worth
 
-HEAD_STARTS = 3
+HEAD_STARTS = 6
 """Choosing by worth per character can crowd out one large, valuable exchange, so the best few each get a turn first."""
 
 NEAR_ENOUGH = 0.98

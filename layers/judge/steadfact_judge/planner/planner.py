@@ -94,6 +94,7 @@ class Planner:
         history = transcript.entries()
         if isinstance(previous, Shortened):
             history, previous = stitch(previous.history, previous.plan.reasons, history), previous.plan
+        _check_pins(pinned, {*(entry.exchange_id for entry in history), *(previous.ids if previous else ())})
         exchanges, left_behind = transcript.weigh(keep_last, pinned, costs, placeholders=placeholders)
         room = None if budget is None else max(0, budget - left_behind)
         task = task or transcript.task.strip() or "Go on."
@@ -111,6 +112,12 @@ class Planner:
         advice = Signals(task, live) if self.judge is None else Verdicts(self.judge, task, live)
         reasons = _decide(advice, live, budget, cached=set(previous.retained))
         return gone | {live[at].id: reason for at, reason in reasons.items()}
+
+
+def _check_pins(pinned: Collection[str], known: Collection[str | None]) -> None:
+    for index, id in enumerate(pinned):
+        if id not in known:
+            raise BadHistory(f"pinned[{index}] is not the id of an exchange's first call")
 
 
 def _decide(advice: Advice, live: Sequence[Exchange], budget: float | None, cached: Collection[str]) -> Reasons:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from steadfact_judge.planner.terms import Step, is_quantity
+from steadfact_judge.planner.terms import Step
 
 RETRY_FOLLOWS_WITHIN = 3
 RETRY_SHARES = 0.6
@@ -27,13 +27,12 @@ class Successors:
     def __init__(self, steps: Sequence[Step]) -> None:
         self._steps = steps
         self._calls = ["".join(step.call.text.split()) for step in steps]
-        self._lines = [frozenset(filter(None, map(str.strip, step.result.text.splitlines()))) for step in steps]
         self._last_same = {(self._calls[at], step.result.text): at for at, step in enumerate(steps)}
         self._last_success = {self._calls[at]: at for at, step in enumerate(steps) if not step.failed}
-        self._last_with_line = {line: at for at, lines in enumerate(self._lines) for line in lines}
+        self._last_with_line = {line: at for at, step in enumerate(steps) for line in step.lines}
         self._changes: defaultdict[str, list[int]] = defaultdict(list)
         for at, step in enumerate(steps):
-            for name in step.call.names if step.changes else ():
+            for name in step.targets if step.changes else ():
                 self._changes[name].append(at)
 
     def superseded(self, at: int) -> Superseded | None:
@@ -44,7 +43,7 @@ class Successors:
         step = self._steps[at]
         if step.changes:
             return None
-        changes = (self._changes.get(name, []) for name in step.call.names if _is_target(name))
+        changes = (self._changes.get(name, []) for name in step.targets)
         return min((later[bisect_right(later, at)] for later in changes if later and later[-1] > at), default=None)
 
     def _repeated(self, at: int) -> Superseded | None:
@@ -69,10 +68,10 @@ class Successors:
         So the retry must only add to the call, unless the tool said that the call itself was wrong.
         """
         first, retry = failure.call, self._steps[at].call
-        if self._steps[at].failed or next(iter(first.counts), "") != next(iter(retry.counts), ""):
+        if self._steps[at].failed or first.tokens[:1] != retry.tokens[:1]:
             return False
         alike = min(_share(first.words, retry.words), _share(retry.words, first.words)) >= RETRY_SHARES
-        return alike and (failure.mistaken or first.counts.keys() <= retry.counts.keys())
+        return alike and (failure.mistaken or set(first.tokens) <= set(retry.tokens))
 
     def _reread(self, at: int) -> Superseded | None:
         """The same call may also fetch the next page or roll a die, so the two results must be about one thing."""
@@ -87,19 +86,14 @@ class Successors:
         return None
 
     def _contained(self, at: int) -> Superseded | None:
-        step, lines = self._steps[at], self._lines[at]
-        if step.changes or len(lines) < SHORTEST_EXCERPT:
+        step = self._steps[at]
+        if step.changes or len(step.lines) < SHORTEST_EXCERPT:
             return None
-        later = min(self._last_with_line[line] for line in lines)
-        targets = set(filter(_is_target, step.call.names))
-        if later > at and lines < self._lines[later] and targets and targets <= self._steps[later].call.names:
+        later = min(self._last_with_line[line] for line in step.lines)
+        wider = self._steps[later]
+        if later > at and step.lines < wider.lines and step.targets and step.targets <= wider.targets:
             return Superseded(later, "All that it returned is also in {}.")
         return None
-
-
-def _is_target(name: str) -> bool:
-    """A path, an address or a code, as against the name of a tool or of an argument, which is only words."""
-    return not (name.replace("_", "").isalpha() or is_quantity(name))
 
 
 def _share(these: Set[str], those: Set[str]) -> float:

@@ -1,10 +1,10 @@
 """Reads an exchange into the terms that the built-in signals compare. It knows no tool and no id format."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from operator import add
 
 from steadfact_judge.planner.exchange import Exchange, as_text
 
@@ -30,7 +30,8 @@ FAILURE_SHOWS_WITHIN = 160
 """A tool says at once that it failed. Further down, "error" is only something that it read."""
 
 _MISTAKE = re.compile(
-    r"not found|no such|not exist|invalid|unknown|unrecognized|missing|required|syntax|不存在|找不到|未找到|无效|缺少|语法",
+    r"not found|no such|not exist|invalid|unknown|unrecognized|missing|required|syntax"
+    r"|不存在|找不到|未找到|无效|缺少|语法",
     re.IGNORECASE,
 )
 _CHANGES = frozenset[str]().union(
@@ -44,12 +45,14 @@ VERB_SHOWS_WITHIN = 60
 @dataclass(frozen=True)
 class Terms:
     text: str
-    counts: Counter[str]
-    """How often each token stands in the text."""
+    tokens: tuple[str, ...]
     names: frozenset[str]
     """What a model cannot guess and must copy: paths, symbols, codes, and their parts."""
-    words: frozenset[str]
-    """Lowercase words and numbers, also from within names. Chinese is read as overlapping pairs of characters."""
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Lowercase words and numbers, also from within names. Chinese is read as overlapping pairs of characters."""
+        return _union(map(_words, set(self.tokens)))
 
 
 @dataclass(frozen=True)
@@ -68,20 +71,26 @@ class Step:
         return bool(_MISTAKE.search(self.result.text[:FAILURE_SHOWS_WITHIN]))
 
     @cached_property
-    def names(self) -> frozenset[str]:
-        return self.call.names | self.result.names
+    def targets(self) -> frozenset[str]:
+        """The paths, addresses and codes in its call. The name of a tool or of an argument is only words."""
+        return frozenset(name for name in self.call.names if not (name.replace("_", "").isalpha() or is_quantity(name)))
 
     @cached_property
-    def words(self) -> frozenset[str]:
-        return self.call.words | self.result.words
+    def lines(self) -> frozenset[str]:
+        return frozenset(filter(None, map(str.strip, self.result.text.splitlines())))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return self.call.names | self.result.names
 
 
 class Reader:
     """Splits each distinct token once. It lives for one plan, so that no user's text outlasts the request."""
 
-    def __init__(self) -> None:
+    def __init__(self, task: str) -> None:
         self._names = cache(_names)
-        self._words = cache(_words)
+        self._asked = cache(lambda token: tuple(self.task.words.intersection(_words(token))))
+        self.task = self.terms(task)
 
     def step(self, exchange: Exchange) -> Step:
         call, result = self.terms(exchange.call), self.terms(exchange.result)
@@ -89,11 +98,15 @@ class Reader:
         verbs = self.terms(call.text[:VERB_SHOWS_WITHIN].partition("\n")[0]).words
         return Step(call, result, failed, changes=not failed and not verbs.isdisjoint(_CHANGES))
 
+    def asked(self, step: Step) -> frozenset[str]:
+        """The task's words that an exchange holds."""
+        return _union(map(self._asked, {*step.call.tokens, *step.result.tokens}))
+
     def terms(self, value: object) -> Terms:
         # Tools often answer with JSON inside a string, whose escapes would hide Chinese and join lines.
         text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else "\n", as_text(value))
-        counts = Counter(_TOKEN.findall(text))
-        return Terms(text, counts, _union(map(self._names, counts)), _union(map(self._words, counts)))
+        tokens = tuple(_TOKEN.findall(text))
+        return Terms(text, tokens, _union(map(self._names, set(tokens))))
 
     def names(self, line: str) -> frozenset[str]:
         return _union(map(self._names, _TOKEN.findall(line)))
@@ -106,17 +119,17 @@ def is_quantity(name: str) -> bool:
     return name[0].isdigit() and sum(map(str.isalpha, name)) < 2
 
 
-def _names(token: str) -> list[str]:
+def _names(token: str) -> tuple[str, ...]:
     if len(token) < SHORTEST_NAME or not _LOOKS_COINED.search(token):
-        return []
-    return [token, *(part for part in _JOINT.split(token) if len(part) >= SHORTEST_NAME and _LOOKS_COINED.search(part))]
+        return ()
+    return (token, *(part for part in _JOINT.split(token) if len(part) >= SHORTEST_NAME and _LOOKS_COINED.search(part)))
 
 
-def _words(token: str) -> list[str]:
+def _words(token: str) -> tuple[str, ...]:
     if _IS_UNSPACED.match(token):
-        return [token[start : start + 2] for start in range(max(1, len(token) - 1))]
-    return [word.lower() for word in _WORD.findall(token)]
+        return tuple(map(add, token, token[1:])) or (token,)
+    return tuple(map(str.lower, _WORD.findall(token)))
 
 
-def _union(groups: Iterable[list[str]]) -> frozenset[str]:
+def _union(groups: Iterable[tuple[str, ...]]) -> frozenset[str]:
     return frozenset[str]().union(*groups)

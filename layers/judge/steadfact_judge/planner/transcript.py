@@ -76,9 +76,10 @@ class Transcript:
             cost = size if costs is None else costs[turn.id]
             remains = min(size, _size(self._remains(turn, placeholders=placeholders)))
             stub = remains if costs is None else cost * remains / size
-            stays = (age <= keep_last or turn.id in pinned or remains == size) and not self._is_hollow(turn)
-            exchanges.append(Exchange(turn.id, *self._readable(turn), pinned=stays, cost=max(0, cost - stub)))
             left_behind += stub
+            if not self._is_hollow(turn):  # else it is archived already
+                stays = age <= keep_last or turn.id in pinned or remains == size
+                exchanges.append(Exchange(turn.id, *self._readable(turn), pinned=stays, cost=max(0, cost - stub)))
         return exchanges, left_behind
 
     def without(self, archived: Collection[str], *, placeholders: bool) -> list[Message]:
@@ -122,6 +123,8 @@ class Transcript:
             isinstance(id, str) and id for id in (parts.role, *(id for id, _ in (*parts.calls, *parts.results)))
         ):
             raise BadHistory(f"messages[{at}]: a role or a call's id must be text that is not empty")
+        if parts.role == "tool" and not parts.results:
+            raise BadHistory(f"messages[{at}] is not a message of this format")
         return parts
 
     def _find_turns(self) -> Iterator[Turn]:
