@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
 
-from steadfact_judge.planner.exchange import Diverged, Exchange
+from steadfact_judge.planner.exchange import Diverged
 
 Body = TypeVar("Body")
+Other = TypeVar("Other")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,9 @@ class Entry(Generic[Body]):
     """Also set on a call that still waits for its result."""
     is_result: bool = False
     is_placeholder: bool = False
+
+    def holding(self, body: Other) -> "Entry[Other]":
+        return Entry(body, self.role, self.exchange_id, self.is_result, self.is_placeholder)
 
 
 def stitch(earlier: Sequence[Entry[Body]], archived: Collection[str], sent: Sequence[Entry[Body]]) -> list[Entry[Body]]:
@@ -52,9 +56,3 @@ def _pieces(entries: Sequence[Entry[Body]]) -> Iterator[list[Entry[Body]]]:
             yield from ([entry] for entry in group)
         else:
             yield list(group)
-
-
-def exchange_of(history: Sequence[Entry[Body]], exchange_id: str) -> Exchange | None:
-    entries = [entry for entry in history if entry.exchange_id == exchange_id]
-    call = [entry.body for entry in entries if not entry.is_result]
-    return Exchange(exchange_id, call, [entry.body for entry in entries if entry.is_result]) if entries else None

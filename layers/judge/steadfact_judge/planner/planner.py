@@ -8,7 +8,7 @@ from steadfact_judge.judge import ExchangeJudge, JudgeError
 from steadfact_judge.planner.advice import Advice, Reasons, Signals, Verdicts
 from steadfact_judge.planner.exchange import BadHistory, Exchange, Mode, Plan, check_count, check_exchanges
 from steadfact_judge.planner.formats import Format, Message
-from steadfact_judge.planner.history import Entry, exchange_of, stitch
+from steadfact_judge.planner.history import Entry, stitch
 from steadfact_judge.planner.transcript import Transcript
 
 REFILL_TO = 0.8
@@ -31,7 +31,9 @@ class Shortened:
 
     def fetch(self, exchange_id: str) -> Exchange | None:
         """One exchange, whose `call` and `result` are lists of its original messages."""
-        return exchange_of(self.history, exchange_id)
+        entries = [entry for entry in self.history if entry.exchange_id == exchange_id]
+        call = [entry.body for entry in entries if not entry.is_result]
+        return Exchange(exchange_id, call, [entry.body for entry in entries if entry.is_result]) if entries else None
 
 
 class Planner:
