@@ -1,10 +1,12 @@
 """What was said."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Role = Literal["user", "assistant", "system", "tool"]
 Visibility = Literal["user", "agent"]
@@ -46,7 +48,46 @@ class Message(Struct, frozen=True, array_like=True, gc=False):
     """Minutes east of UTC in the caller's `chat_time`, since "today" is the speaker's day."""
     tool_call_id: str | None = None
     tool_calls: str | None = None
+    revision: int = 0
+    """The commit that holds it."""
 
     @property
     def text(self) -> str:
         return _BLANKS.sub("[forgotten]", self.content)
+
+    @property
+    def has_words(self) -> bool:
+        return self.tool_calls is not None or any(character.isalnum() for character in self.content)
+
+    def without(self, spans: Iterable[Span]) -> "Message":
+        characters = list(self.content)
+        for start, end in spans:
+            characters[start:end] = BLANK * len(characters[start:end])
+        return replace(self, content="".join(characters))
+
+    def resends(self, stored: "Message") -> bool:
+        """Whether this is the stored message again, apart from what has been forgotten in either."""
+        return (self.role, len(self.content)) == (stored.role, len(stored.content)) and all(
+            ours == theirs or BLANK in (ours, theirs) for ours, theirs in zip(self.content, stored.content, strict=True)
+        )
+
+    def source(self, span: Span) -> "Source":
+        return Source(self.id, *span, self.chat_time, self.conversation_id)
+
+
+class Source(Struct, frozen=True, array_like=True, gc=False):
+    """The words of a message that stated something."""
+
+    message_id: str
+    start: int
+    end: int
+    said_at: datetime
+    conversation_id: str
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+def in_order_said(messages: Iterable[Message]) -> list[Message]:
+    return sorted(messages, key=lambda message: (message.chat_time, message.position))

@@ -1,0 +1,57 @@
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from steadfact_core.domain.errors import Unavailable
+
+_PARTIAL = ".partial"
+
+
+class FolderBlobs:
+    """Keys are paths. They are made of hashes and ids of our own, never of a caller's text."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def put(self, key: str, data: bytes) -> None:
+        path = self._root / key
+        partial = path.with_name(f"{uuid4().hex}{_PARTIAL}")
+        with _disk():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+
+    def get(self, key: str) -> bytes | None:
+        with _disk(), suppress(FileNotFoundError):
+            return (self._root / key).read_bytes()
+        return None
+
+    def keys(self, folder: str) -> Iterator[str]:
+        with _disk():
+            paths = [path for path in (self._root / folder).rglob("*") if path.is_file() and path.suffix != _PARTIAL]
+        return iter(sorted(path.relative_to(self._root).as_posix() for path in paths))
+
+    def delete(self, keys: Iterable[str]) -> None:
+        with _disk():
+            for key in keys:
+                (self._root / key).unlink(missing_ok=True)
+
+    def discard_partial(self, older_than: float) -> None:
+        """Removes what a process left when it was killed in the middle of a `put`."""
+        for path in self._root.rglob(f"*{_PARTIAL}"):
+            with _disk(), suppress(FileNotFoundError):
+                if path.stat().st_mtime < older_than:
+                    path.unlink()
+
+
+@contextmanager
+def _disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable(f"the data folder could not be used: {error.strerror}") from error

@@ -1,0 +1,116 @@
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from threading import Lock
+
+from steadfact_core.backends import Mark, Record, StoredKey
+from steadfact_core.domain.errors import Unavailable
+
+_PAGE = 1000
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = FULL;
+PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS commits (
+    owner TEXT NOT NULL, number INTEGER NOT NULL, id TEXT NOT NULL, rewrites INTEGER NOT NULL, due INTEGER,
+    body BLOB NOT NULL, PRIMARY KEY (owner, number)
+);
+CREATE INDEX IF NOT EXISTS pending ON commits (due) WHERE due IS NOT NULL;
+CREATE TABLE IF NOT EXISTS keys (
+    digest TEXT PRIMARY KEY, project TEXT NOT NULL, name TEXT NOT NULL, created_at TEXT NOT NULL
+);
+"""
+
+
+class Database:
+    """One connection, shared by all threads. Other processes may have the file open too."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path = folder / "steadfact.sqlite"
+        self._connection = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
+        self._lock = Lock()
+        with self.use() as connection:
+            connection.executescript(_SCHEMA)
+
+    @contextmanager
+    def use(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock:
+                yield self._connection
+        except sqlite3.OperationalError as error:
+            raise Unavailable(f"SQLite failed: {error}") from error
+
+    def close(self) -> None:
+        with self.use() as connection:
+            connection.close()
+
+
+class SqliteLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def append(self, owner_key: str, record: Record, due: datetime | None) -> bool:
+        row = (owner_key, record.number, record.id, due and int(due.timestamp()), record.body)
+        with self._database.use() as db:
+            if db.execute("INSERT OR IGNORE INTO commits VALUES (?, ?, ?, 0, ?, ?)", row).rowcount:
+                return True
+            return bool(db.execute("SELECT 1 FROM commits WHERE owner=? AND number=? AND id=?", row[:3]).fetchone())
+
+    def read(self, owner_key: str, after: int) -> Iterator[Record]:
+        query = "SELECT number, id, body, rewrites FROM commits WHERE owner=? AND number>? ORDER BY number LIMIT ?"
+        while True:
+            with self._database.use() as db:
+                rows = db.execute(query, (owner_key, after, _PAGE)).fetchall()
+            yield from map(Record._make, rows)
+            if len(rows) < _PAGE:
+                return
+            after += _PAGE
+
+    def rewrite(self, owner_key: str, record: Record) -> bool:
+        query = "UPDATE commits SET body=?, rewrites=? WHERE owner=? AND number=? AND rewrites=?"
+        with self._database.use() as db:
+            values = (record.body, record.rewrites, owner_key, record.number, record.rewrites - 1)
+            return bool(db.execute(query, values).rowcount)
+
+    def marks(self, due_by: datetime) -> Iterator[Mark]:
+        with self._database.use() as db:
+            rows = db.execute("SELECT owner, number FROM commits WHERE due<=?", (due_by.timestamp(),)).fetchall()
+        return map(Mark._make, rows)
+
+    def unmark(self, mark: Mark) -> None:
+        with self._database.use() as db:
+            db.execute("UPDATE commits SET due=NULL WHERE owner=? AND number=?", mark)
+
+    def shred(self) -> None:
+        # `secure_delete` clears the database's own pages; the write-ahead log holds older copies of them.
+        with self._database.use() as db:
+            busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if busy:
+            raise Unavailable("another process is holding SQLite's write-ahead log")
+
+
+class SqliteKeys:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def put(self, key: StoredKey) -> None:
+        with self._database.use() as db:
+            db.execute("INSERT OR REPLACE INTO keys VALUES (?, ?, ?, ?)", (*key[:3], key.created_at.isoformat()))
+
+    def get(self, digest: str) -> StoredKey | None:
+        return next(iter(self._select("SELECT * FROM keys WHERE digest=?", digest)), None)
+
+    def all(self) -> list[StoredKey]:
+        return self._select("SELECT * FROM keys")
+
+    def delete(self, digest: str) -> None:
+        with self._database.use() as db:
+            db.execute("DELETE FROM keys WHERE digest=?", (digest,))
+
+    def _select(self, query: str, *values: str) -> list[StoredKey]:
+        with self._database.use() as db:
+            rows = db.execute(query, values).fetchall()
+        return [StoredKey(digest, project, name, datetime.fromisoformat(at)) for digest, project, name, at in rows]

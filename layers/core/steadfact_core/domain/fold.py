@@ -1,0 +1,195 @@
+"""Applies commits to a state.
+
+An event whose subject is missing is passed over: a scrub has removed the subject, and its tombstone follows.
+"""
+
+from datetime import timedelta
+from itertools import takewhile
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from steadfact_core.domain import events as e
+from steadfact_core.domain.memories import Memory
+from steadfact_core.domain.state import Purge, State, Withheld
+from steadfact_core.domain.tasks import Stub, Task
+from steadfact_core.domain.tombstones import Tombstone
+
+TICKET_LIFETIME = timedelta(days=1)
+_LEAVE_JUDGEMENTS_ALONE = (e.Said, e.Accepted, e.Attempted, e.Ticketed, e.Scrubbed)
+
+
+def apply(state: State, commit: e.Commit) -> None:
+    state.revision = commit.number
+    if commit.marked:
+        state.last_mark = commit.number
+    for event in commit.events:
+        _apply(state, event, commit)
+        if not isinstance(event, _LEAVE_JUDGEMENTS_ALONE):
+            state.basis = commit.number
+
+
+def _apply(state: State, event: e.Event, commit: e.Commit) -> None:
+    match event:
+        case e.Said() | e.Embedded() | e.Decided() | e.Judged():
+            _apply_to_message(state, event)
+        case e.Described(profile):
+            known = state.memories.get(profile.id)
+            state.memories[profile.id] = replace(known, profile=profile) if known else Memory(profile, commit.number)
+        case e.Stated() | e.Repeated() | e.Moved() | e.VersionEmbedded():
+            _apply_to_version(state, event)
+        case e.Instructed() | e.ScopeEnded():
+            _apply_to_instructions(state, event)
+        case e.Accepted() | e.Attempted() | e.Ended() | e.Retried():
+            _apply_to_task(state, event)
+        case e.Forgotten() | e.Barred() | e.Scrubbed() | e.Erased():
+            _apply_deletion(state, event)
+        case e.EncoderChosen(name):
+            state.encoder = name
+            state.unembedded, state.unembedded_memories = set(state.messages), set(state.memories)
+        case e.Ticketed(ticket, subject_id):
+            oldest = commit.at - TICKET_LIFETIME
+            for key in list(takewhile(lambda key: state.stubs[key].issued_at <= oldest, state.stubs)):
+                del state.stubs[key]
+            state.stubs[ticket.key] = Stub(ticket.request, subject_id, commit.at)
+        case _:
+            assert_never(event)
+
+
+def _apply_to_message(state: State, event: e.Said | e.Embedded | e.Decided | e.Judged) -> None:
+    match event:
+        case e.Said(message, infer):
+            state.messages[message.id] = message
+            state.conversations.setdefault(message.conversation_id, []).append(message.id)
+            state.next_position = max(state.next_position, message.position + 1)
+            state.unembedded.add(message.id)
+            if infer:
+                state.unjudged.add(message.id)
+        case e.Embedded(message_id):
+            state.unembedded.discard(message_id)
+        case e.Decided(message_id, decision) if message_id in state.messages:
+            state.decisions[message_id] = (*state.decisions.get(message_id, ()), decision)
+        case e.Judged(message_id):
+            state.unjudged.discard(message_id)
+
+
+def _apply_to_version(state: State, event: e.Stated | e.Repeated | e.Moved | e.VersionEmbedded) -> None:
+    memory = state.memories.get(event.memory_id)
+    version = event.version if isinstance(event, e.Stated) else memory and memory.version(event.number)
+    if not memory or not version:
+        return
+    match event:
+        case e.Repeated(source=source):
+            version = replace(version, sources=(*version.sources, source))
+        case e.Moved(_, _, status, reason, valid_from, valid_to):
+            version = replace(version, status=status, reason=reason, valid_from=valid_from, valid_to=valid_to)
+        case e.VersionEmbedded(vector=vector):
+            version = replace(version, vector=vector)
+    _keep(state, memory.with_version(version))
+
+
+def _keep(state: State, memory: Memory) -> None:
+    state.memories[memory.id] = memory
+    if all(version.vector and version.vector.encoder == state.encoder for version in memory.versions):
+        state.unembedded_memories.discard(memory.id)
+    else:
+        state.unembedded_memories.add(memory.id)
+
+
+def _apply_to_instructions(state: State, event: e.Instructed | e.ScopeEnded) -> None:
+    if isinstance(event, e.Instructed):
+        state.instructions[event.instruction.id] = event.instruction
+    else:
+        state.ended_scopes[event.scope_id] = state.revision
+        state.instructions = {key: each for key, each in state.instructions.items() if each.scope_id != event.scope_id}
+
+
+def _apply_to_task(state: State, event: e.Accepted | e.Attempted | e.Ended | e.Retried) -> None:
+    match event:
+        case e.Accepted(task):
+            _file(state, task)
+        case e.Attempted(task_id, attempts) if task_id in state.open_tasks:
+            _file(state, replace(state.open_tasks[task_id], status="running", attempts=attempts))
+        case e.Ended(task_id, error, ruling) if task_id in state.open_tasks:
+            status = "failed" if error else "completed"
+            _file(state, replace(state.open_tasks.pop(task_id), status=status, error=error, ruling=ruling, draft=None))
+        case e.Retried(task_id) if task_id in state.ended_tasks:
+            _file(state, replace(state.ended_tasks.pop(task_id), status="queued", attempts=0, error=None))
+
+
+def _file(state: State, task: Task) -> None:
+    (state.open_tasks if task.status in ("queued", "running") else state.ended_tasks)[task.id] = task
+
+
+def _apply_deletion(state: State, event: e.Forgotten | e.Barred | e.Scrubbed | e.Erased) -> None:
+    match event:
+        case e.Forgotten():
+            _open_purge(state, event)
+            bury(state, event.tombstone)
+            state.next_position = max(state.next_position, event.next_position)
+            if e.deletes(event):
+                state.last_deletion = state.revision
+        case e.Barred(message_ids, fingerprints):
+            state.barred_ids |= message_ids
+            for salt, digests in fingerprints.items():
+                known = state.fingerprints.setdefault(salt, {})
+                known.update({digest: max(until, known.get(digest, until)) for digest, until in digests.items()})
+        case e.Scrubbed(task_id, through) if task_id in state.purges:
+            state.purges[task_id].scrubbed = through
+            if through >= state.purges[task_id].last:
+                del state.purges[task_id]
+        case e.Erased():
+            blank = State(revision=state.revision, last_mark=state.last_mark)
+            for name in State.__struct_fields__:
+                setattr(state, name, getattr(blank, name))
+
+
+def _open_purge(state: State, event: e.Forgotten) -> None:
+    purge = state.purges.setdefault(event.task_id, Purge(opened=state.revision, since=event.since))
+    purge.tombstones.append((state.revision, event.tombstone))
+    purge.since = min(purge.since, event.since)
+    purge.scrubbed = purge.since - 1
+    if not event.said_by:
+        return
+    purge.withheld += [
+        Withheld(version.text, event.said_by)
+        for memory in state.memories.values()
+        for version in memory.versions
+        if event.tombstone.drops(memory.id, version.number)
+    ]
+    if event.request and (message := state.messages.get(event.request.message_id)):
+        words = message.content[event.request.start : event.request.end]
+        purge.withheld.append(Withheld(words, event.said_by, is_request=True))
+
+
+def bury(state: State, tombstone: Tombstone) -> None:
+    """Takes out of the state all that the tombstone names."""
+    thinned = {_bury_message(state, tombstone, each) for each in tombstone.messages | tombstone.cuts.keys()}
+    for conversation_id in filter(None, thinned):
+        if left := [each for each in state.conversations[conversation_id] if each in state.messages]:
+            state.conversations[conversation_id] = left
+        else:
+            del state.conversations[conversation_id]
+    for memory in list(state.memories.values()):
+        if rest := tombstone.rest_of_memory(memory):
+            _keep(state, rest)
+        else:
+            del state.memories[memory.id]
+            state.unembedded_memories.discard(memory.id)
+    state.instructions = {key: each for key, each in state.instructions.items() if not tombstone.ends(each)}
+
+
+def _bury_message(state: State, tombstone: Tombstone, message_id: str) -> str | None:
+    """Returns the conversation that lost the message, if it went whole."""
+    if not (message := state.messages.get(message_id)):
+        return None
+    if kept := tuple(each for each in state.decisions.pop(message_id, ()) if not tombstone.hides(message_id, each)):
+        state.decisions[message_id] = kept
+    if rest := tombstone.rest_of_message(message):
+        state.messages[message_id] = rest
+        state.unembedded.add(message_id)
+        return None
+    del state.messages[message_id]
+    state.unembedded.discard(message_id)
+    state.unjudged.discard(message_id)
+    return message.conversation_id

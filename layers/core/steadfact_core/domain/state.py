@@ -1,0 +1,117 @@
+"""What a user's commits add up to."""
+
+from datetime import datetime
+
+from msgspec import Struct, field
+
+from steadfact_core.domain.errors import NotFound
+from steadfact_core.domain.events import Fingerprints
+from steadfact_core.domain.memories import Instruction, Memory
+from steadfact_core.domain.messages import Message, in_order_said
+from steadfact_core.domain.shelf import Shelf
+from steadfact_core.domain.tasks import Decision, Stub, Task
+from steadfact_core.domain.tombstones import Tombstone
+
+
+class Messages(Shelf[Message]):
+    holds = Message
+
+
+class Decisions(Shelf[tuple[Decision, ...]]):
+    holds = tuple[Decision, ...]
+
+
+class Tasks(Shelf[Task]):
+    holds = Task
+
+
+class Withheld(Struct, frozen=True):
+    """Words that no reader sees any more, kept until the messages queued before their deletion are judged."""
+
+    text: str
+    said_by: datetime
+    is_request: bool = False
+
+
+class Purge(Struct):
+    """A deletion whose words are still in earlier commits."""
+
+    opened: int
+    tombstones: list[tuple[int, Tombstone]] = field(default_factory=list)
+    since: int = 0
+    scrubbed: int = 0
+    """Commits up to this number are clean."""
+    withheld: list[Withheld] = field(default_factory=list)
+
+    @property
+    def last(self) -> int:
+        return self.tombstones[-1][0]
+
+
+class State(Struct):
+    revision: int = 0
+    basis: int = 0
+    """The last commit that could change a judgement. New messages alone do not."""
+    last_deletion: int = 0
+    last_mark: int = 0
+    next_position: int = 0
+    encoder: str | None = None
+
+    messages: Messages = field(default_factory=Messages)
+    conversations: dict[str, list[str]] = field(default_factory=dict)
+    decisions: Decisions = field(default_factory=Decisions)
+    memories: dict[str, Memory] = field(default_factory=dict)
+    instructions: dict[str, Instruction] = field(default_factory=dict)
+    ended_scopes: dict[str, int] = field(default_factory=dict)
+
+    open_tasks: dict[str, Task] = field(default_factory=dict)
+    ended_tasks: Tasks = field(default_factory=Tasks)
+    unjudged: set[str] = field(default_factory=set)
+    unembedded: set[str] = field(default_factory=set)
+    unembedded_memories: set[str] = field(default_factory=set)
+    purges: dict[str, Purge] = field(default_factory=dict)
+
+    barred_ids: set[str] = field(default_factory=set)
+    fingerprints: Fingerprints = field(default_factory=dict)
+    stubs: dict[bytes, Stub] = field(default_factory=dict)
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.open_tasks or self.purges or self.unembedded or self.unembedded_memories)
+
+    def memory(self, memory_id: str) -> Memory:
+        if memory_id not in self.memories:
+            raise NotFound("this user has no memory with that id")
+        return self.memories[memory_id]
+
+    def message(self, message_id: str) -> Message:
+        if message_id not in self.messages:
+            raise NotFound("this user has no message with that id")
+        return self.messages[message_id]
+
+    def task(self, task_id: str) -> Task:
+        if not (task := self.open_tasks.get(task_id) or self.ended_tasks.get(task_id)):
+            raise NotFound("this user has no task with that id")
+        return task
+
+    def keyed(self, key: str, audience: str | None) -> Memory | None:
+        wanted = (key, audience)
+        return next((m for m in self.memories.values() if (m.profile.key, m.profile.labels.audience) == wanted), None)
+
+    def conversation(self, conversation_id: str) -> list[Message]:
+        return in_order_said(self.messages[each] for each in self.conversations.get(conversation_id, ()))
+
+    def waiting(self, task: Task) -> list[str]:
+        return [each for each in task.message_ids if each in self.unjudged or each in self.unembedded]
+
+    def may_scrub(self, task_id: str) -> bool:
+        """Not while work queued before the deletion may still turn out to repeat what was deleted."""
+        purge = self.purges[task_id]
+        return not purge.withheld or not self.has_unjudged_before(purge.opened, sparing=task_id)
+
+    def has_unjudged_before(self, revision: int, *, sparing: str) -> bool:
+        return any(
+            task.revision < revision and (task.draft or not self.unjudged.isdisjoint(task.message_ids))
+            for task in self.open_tasks.values()
+            if task.id != sparing
+        )

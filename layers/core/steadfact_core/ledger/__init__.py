@@ -1,0 +1,1 @@
+"""Each user's commits, and the cached folds over them."""

@@ -1,0 +1,40 @@
+"""Overwrites what tombstones name in earlier commits, blobs and snapshots. Any step may be repeated, by anyone."""
+
+from datetime import datetime
+
+from steadfact_core.domain.events import Event, Scrubbed
+from steadfact_core.domain.owners import Owner
+from steadfact_core.domain.scrubbing import scrubbed
+from steadfact_core.domain.state import State
+from steadfact_core.ledger.ledger import Ledger
+
+
+def purge(ledger: Ledger, owner: Owner, task_id: str, deadline: datetime) -> None:
+    """Goes as far as it can by the deadline, and records how far that was."""
+    with ledger.open(owner, latest=False) as book:
+        if task_id not in book.state.purges or not book.state.may_scrub(task_id):
+            return
+        opened = book.state.purges[task_id]
+        tombstones, after, last = list(opened.tombstones), opened.scrubbed, opened.last
+
+    rewritten = ledger.commits.rewrite(owner, after, lambda commit: scrubbed(commit, tombstones))
+    through = next(number for number in rewritten if number == last or ledger.clock.now() >= deadline)
+    if through == last:
+        ledger.commits.tidy(owner, last)
+        if any(tombstone.draft is None for _, tombstone in tombstones):
+            ledger.snapshots.discard(owner)
+        ledger.log.shred()
+
+    def record(state: State) -> list[Event]:
+        # A tombstone added meanwhile has sent the purge back to its start.
+        current = state.purges.get(task_id)
+        return [Scrubbed(task_id, through)] if current and current.last == last and current.scrubbed < through else []
+
+    with ledger.open(owner, latest=False) as book:
+        book.commit(record)
+
+
+def recheck(ledger: Ledger, owner: Owner, last_deletion: int) -> None:
+    """Removes what a slow writer, who had not heard of the deletion, stored after the purge."""
+    ledger.commits.tidy(owner, last_deletion)
+    ledger.snapshots.discard_older(owner, last_deletion)

@@ -1,0 +1,49 @@
+"""What a worker sees to before it leaves a user."""
+
+from steadfact_core.backends import Mark
+from steadfact_core.domain.owners import Owner
+from steadfact_core.ledger.folds import Fold
+from steadfact_core.ledger.ledger import Ledger
+from steadfact_core.ledger.purge import recheck
+from steadfact_core.ledger.snapshots import pack
+
+_LEAST_TAIL = 40
+_TAIL_PER_MESSAGE = 0.02
+_BUSY_TAIL = 4_000
+
+
+def take_snapshot(ledger: Ledger, owner: Owner) -> None:
+    with ledger.open(owner, latest=False) as book:
+        if not _is_worth_a_snapshot(book.fold):
+            return
+        revision, packed = book.state.revision, pack(book.fold)
+    ledger.snapshots.save(owner, packed)
+    with ledger.open(owner) as book:
+        book.fold.behind, book.fold.snapshot_revision = 0, revision
+        is_outdated = book.state.last_deletion > revision
+    if is_outdated:  # and its purge may be over already
+        ledger.snapshots.discard(owner)
+
+
+def release_marks(ledger: Ledger, owner: Owner, due_mark: int | None) -> None:
+    """While there is work, the latest mark stays. A deletion's stays until it is due, and has been rechecked."""
+    with ledger.open(owner, latest=False) as book:
+        has_work, last_mark, last_deletion = book.state.has_work, book.state.last_mark, book.state.last_deletion
+    if due_mark:
+        if due_mark <= last_deletion:
+            recheck(ledger, owner, last_deletion)
+        if due_mark < last_mark or not has_work:
+            ledger.log.unmark(Mark(owner.key, due_mark))
+    elif not has_work and last_mark > last_deletion:
+        ledger.log.unmark(Mark(owner.key, last_mark))
+
+
+def _is_worth_a_snapshot(fold: Fold) -> bool:
+    state = fold.state
+    # Withheld words and drafts are in no snapshot, so that none has to be hunted down when they go.
+    if not fold.index or state.purges or any(task.draft for task in state.open_tasks.values()):
+        return False
+    if state.has_work:
+        return fold.behind >= max(_BUSY_TAIL, len(state.messages))
+    was_discarded = fold.snapshot_revision < state.last_deletion and len(state.messages) >= _LEAST_TAIL
+    return was_discarded or fold.behind >= max(_LEAST_TAIL, _TAIL_PER_MESSAGE * len(state.messages))
