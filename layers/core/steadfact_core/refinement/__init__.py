@@ -1,0 +1,1 @@
+"""From accepted messages to memories: the background work that needs the models."""

@@ -1,0 +1,90 @@
+"""Puts a claim to the gate, and reads its answer in terms of the stored versions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from steadfact_core.domain.admission import Advice, Claim, Place
+from steadfact_core.domain.fingerprints import essence
+from steadfact_core.domain.memories import Memory
+from steadfact_core.domain.tasks import Finding
+from steadfact_judge import Assessment, Fact, Gate, JudgeError, Reading
+
+_HELD_COMPARED = 3
+_CORRECTS_AT = 0.5
+
+
+@dataclass(frozen=True)
+class Consultation:
+    assessment: Assessment
+    compared: Sequence[Place]
+    advice: Advice
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return findings_of(self.assessment)
+
+    @property
+    def breaks_policy(self) -> bool:
+        return "FAIL" in _policy_statuses(self.assessment)
+
+
+def consult(gate: Gate, claim: Claim, text: str, reading: Reading, memories: Sequence[Memory]) -> Consultation:
+    """A held version is only an allegation, so it is compared apart and never keeps a claim from being admitted."""
+    standing = [place for memory in memories for place in _standing(memory, claim)]
+    if verbatim := [place for place in standing if essence(place.version.text) == essence(claim.version.text)]:
+        standing, memories = verbatim[:1], [verbatim[0].memory]
+    held = [Place(memory, version) for memory in memories for version in memory.held][:_HELD_COMPARED]
+    candidate = Fact(text, claim.version.origin)
+    found = assess(gate, candidate, [] if verbatim else standing, reading)
+    about_held = assess(Gate(gate.judge), candidate, held, reading) if held else Assessment("PASS")
+    advice = Advice(
+        repeats=tuple(standing) if verbatim else _pick(standing, found.duplicates),
+        changes=_pick(standing, found.supersedes[:1]),
+        disputes=_pick(standing, found.disputes),
+        surely_disputes=found.findings["conflict"].status == "FAIL",
+        repeats_held=_pick(held, about_held.duplicates),
+        disputes_held=_pick(held, about_held.disputes + about_held.supersedes),
+        doubt=_doubt(found),
+    )
+    return Consultation(found, standing, advice)
+
+
+def as_correction(consultation: Consultation) -> Advice:
+    """Feedback needs no sign of change: it replaces the memory with which it most clearly cannot hold."""
+    clashes = [odds["update"] + odds["conflict"] for odds in consultation.assessment.relations]
+    advice = replace(consultation.advice, changes=(), disputes=(), doubt=None)
+    if not clashes or max(clashes) < _CORRECTS_AT:
+        return advice
+    return replace(advice, repeats=(), changes=(consultation.compared[clashes.index(max(clashes))],))
+
+
+def assess(gate: Gate, candidate: Fact, places: Sequence[Place], reading: Reading) -> Assessment:
+    existing = [Fact(version.text, version.origin) for _, version in places]
+    found = gate.assess("user", candidate, existing, reading=reading)
+    if found.error:
+        raise JudgeError(found.error)
+    return found
+
+
+def findings_of(found: Assessment) -> tuple[Finding, ...]:
+    return tuple(Finding(name, each.status, round(each.probability, 4)) for name, each in found.findings.items())
+
+
+def _standing(memory: Memory, claim: Claim) -> list[Place]:
+    """The version that stood when the claim was made comes first, so that a late repeat of it joins it."""
+    versions = dict.fromkeys(filter(None, (memory.version_at(claim.said_at), memory.active)))
+    return [Place(memory, version) for version in versions]
+
+
+def _pick(places: Sequence[Place], indexes: Sequence[int]) -> tuple[Place, ...]:
+    return tuple(places[index] for index in indexes)
+
+
+def _doubt(found: Assessment) -> str | None:
+    if found.findings["durable"].status != "PASS":
+        return "doubtful"
+    return "policy_unsure" if "INCONCLUSIVE" in _policy_statuses(found) else None
+
+
+def _policy_statuses(found: Assessment) -> set[str]:
+    return {each.status for name, each in found.findings.items() if name not in ("durable", "conflict")}

@@ -1,0 +1,223 @@
+"""What callers get. Messages, memories and instructions also come back in an import, so they carry limits too."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from steadfact_core.schemas.fields import MAX_MESSAGE_CHARS, Metadata, Name, Tags, Time, VersionNumber
+
+Status = Literal["PASS", "FAIL", "INCONCLUSIVE", "ERROR"]
+Kind = Literal["preference", "fact", "once", "discussion", "passing", "forget"]
+Stored = Annotated[str, Field(max_length=2 * MAX_MESSAGE_CHARS)]
+"""Text as we keep it, which redaction and dates may have lengthened."""
+Offset = Annotated[int, Field(ge=0, le=2 * MAX_MESSAGE_CHARS)]
+
+
+class Problem(BaseModel):
+    """An RFC 9457 problem document."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+class Finding(BaseModel):
+    status: Status
+    probability: float = Field(ge=0, le=1, description="The probability of yes.")
+
+
+class Decision(BaseModel):
+    message_id: Name | None = None
+    start: Offset = 0
+    end: Offset = 0
+    text: Stored | None = Field(None, description="The statement, read from its message.")
+    kind: Kind
+    findings: dict[Name, Finding] = {}
+    outcome: Literal[
+        "added", "updated", "joined", "held", "backfilled", "instruction", "history", "forgotten", "refused"
+    ]
+    reason: Stored
+    memory_id: Name | None = None
+    version: VersionNumber | None = None
+    candidates: list[Name] = Field([], description="The memories that a request to forget deleted, or may mean.")
+
+
+class Receipt(BaseModel):
+    """What a deletion removed."""
+
+    task_id: str | None = None
+    memories: int = 0
+    versions: int = 0
+    messages: int = 0
+    sentences: int = Field(0, description="Sentences overwritten in messages that stay.")
+    instructions: int = 0
+    plans: int = 0
+
+
+class Task(BaseModel):
+    task_id: str
+    status: Literal["queued", "running", "completed", "failed"]
+    error: str | None = None
+    created_at: datetime
+    message_ids: list[str] = []
+    decisions: list[Decision] = []
+    receipt: Receipt | None = None
+
+
+class Labelled(BaseModel):
+    agent_id: Name | None = None
+    visibility: Literal["user", "agent"] = "user"
+    tags: Tags = []
+    metadata: Metadata = {}
+
+
+class Message(Labelled):
+    id: Name
+    conversation_id: Name
+    role: Literal["user", "assistant", "system", "tool"]
+    content: Stored = Field(description="Forgotten characters read as █.")
+    name: Name | None = None
+    chat_time: Time
+    utc_offset: int = Field(0, gt=-1440, lt=1440, description="Minutes east of UTC in the speaker's own time.")
+    recorded_at: Time
+    scope_id: Name | None = None
+    tool_call_id: Name | None = None
+    tool_calls: list[dict[str, Any]] | None = None
+    refined: bool = Field(True, description="False while it waits for the judge.")
+    decisions: list[Decision] = []
+
+
+class Source(BaseModel):
+    """The characters of a message's `content` that stated something."""
+
+    message_id: Name
+    start: Offset
+    end: Offset
+    said_at: Time
+    conversation_id: Name
+
+
+class Version(BaseModel):
+    version: VersionNumber
+    text: Stored
+    about: Stored | None = Field(None, description="Its subject, when the text alone leaves that out.")
+    value: Name | None = Field(None, description="The one of the memory's `choices` that it states.")
+    status: Literal["active", "superseded", "held", "rejected"]
+    reason: Stored
+    valid_from: Time
+    valid_to: Time | None = None
+    recorded_at: Time
+    source: Name
+    message_ids: list[Name] = []
+    sources: list[Source] = []
+    worded_by: Name | None = Field(None, description="The message whose words the text holds.")
+    quoted: Source | None = Field(None, description="The turn that it answered, when the text includes that.")
+
+
+class Memory(Labelled):
+    id: Name
+    kind: Literal["preference", "fact"]
+    key: Name | None = None
+    title: Name | None = None
+    speaker: Name | None = None
+    standing: bool = False
+    choices: Tags = []
+    expires_at: Time | None = None
+    versions: list[Version] = Field(min_length=1)
+
+    @property
+    def active(self) -> Version | None:
+        return next((version for version in self.versions if version.status == "active"), None)
+
+
+class Instruction(Labelled):
+    id: Name
+    text: Stored
+    source: Source
+    quoted: Source | None = None
+    speaker: Name | None = None
+    scope_id: Name | None = None
+    everywhere: bool = False
+    expires_at: Time
+
+
+class Hit(BaseModel):
+    type: Literal["memory", "instruction", "pending", "message"]
+    id: str
+    version: int | None = None
+    text: str
+    score: float = Field(ge=0, le=1)
+    message_ids: list[str]
+    said_at: datetime
+    conversation_id: str | None = None
+    speaker: str | None = None
+    role: str | None = None
+    kind: Literal["preference", "fact"] | None = None
+    key: str | None = None
+    title: str | None = None
+    about: str | None = None
+    value: str | None = None
+    tags: list[str] = []
+    expires_at: datetime | None = None
+    contested_by: list[int] | None = Field(None, description="The numbers of the held versions that dispute it.")
+    superseded: bool = Field(False, description="For a message: something that it stated has since been replaced.")
+    explanation: dict[str, float] | None = None
+
+
+class Results(BaseModel):
+    results: list[Hit]
+
+
+class Context(BaseModel):
+    items: list[Hit]
+    standing: list[Hit]
+    prompt: str
+    unrefined: int
+    revision: int
+
+
+class MemoryPage(BaseModel):
+    memories: list[Memory]
+    cursor: str | None
+
+
+class MessagePage(BaseModel):
+    messages: list[Message]
+    cursor: str | None
+
+
+class Preview(BaseModel):
+    """What `POST /forget` would delete if it were given these ids."""
+
+    memory_ids: list[str]
+    message_ids: list[str] = Field(description="The messages that stated them, which lose those sentences.")
+    memories: list[Memory]
+
+
+class Compared(BaseModel):
+    text: str
+    source: str
+    id: str | None = None
+    version: int | None = None
+
+
+class Assessment(BaseModel):
+    status: Status
+    findings: dict[str, Finding]
+    kind: Kind | None
+    supersedes: list[int]
+    duplicates: list[int]
+    disputes: list[int]
+    existing: list[Compared]
+    error: str | None
+    judge: str
+
+
+class NotAdmitted(Assessment):
+    """A problem document that is also the assessment, whose verdict takes the place of `status`."""
+
+    type: str = "about:blank"
+    title: str = "Conflict"
+    detail: str

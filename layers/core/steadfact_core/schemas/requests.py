@@ -1,0 +1,195 @@
+"""What callers send."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, StrictBool, field_validator, model_validator
+
+from steadfact_core.schemas.fields import (
+    MAX_MESSAGE_CHARS,
+    MAX_MESSAGES,
+    Ids,
+    LongText,
+    Metadata,
+    Name,
+    Request,
+    Tags,
+    Text,
+    Time,
+    VersionNumber,
+    canonical_json,
+)
+
+Mode = Literal["async", "sync"]
+
+
+class TextPart(Request):
+    type: Literal["text", "input_text", "output_text"] = "text"
+    text: str
+
+
+class NewMessage(Request):
+    role: Literal["user", "assistant", "system", "tool"]
+    content: Annotated[str, Field(max_length=MAX_MESSAGE_CHARS)] | list[TextPart] = ""
+    id: Name | None = Field(None, description="Unique within the user. It makes a resend harmless.")
+    name: Name | None = Field(None, description="The speaker.")
+    chat_time: Time | None = Field(None, description="When it was said; now by default.")
+    tool_calls: list[dict[str, Any]] | None = None
+    tool_call_id: Name | None = None
+
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else "\n".join(part.text for part in self.content)
+
+    @field_validator("tool_calls")
+    @classmethod
+    def _fits(cls, calls: list[dict[str, Any]] | None) -> list[dict[str, Any]] | None:
+        if len(canonical_json(calls)) > MAX_MESSAGE_CHARS:
+            raise ValueError(f"it must have at most {MAX_MESSAGE_CHARS:,} characters of JSON")
+        return calls or None
+
+    @model_validator(mode="after")
+    def _has_content(self) -> Self:
+        if "content" not in self.model_fields_set and not self.tool_calls:
+            raise ValueError("content is required")
+        if self.role == "user" and not self.text.strip():
+            raise ValueError("the content of a user's message must not be blank")
+        if len(self.text) > MAX_MESSAGE_CHARS:
+            raise ValueError(f"content must have at most {MAX_MESSAGE_CHARS:,} characters")
+        return self
+
+
+class Labelled(Request):
+    agent_id: Name | None = None
+    visibility: Literal["user", "agent"] = Field("user", description="With `agent`, only that agent recalls it.")
+    tags: Tags = []
+    metadata: Metadata = {}
+
+    @model_validator(mode="after")
+    def _has_audience(self) -> Self:
+        if self.visibility == "agent" and self.agent_id is None:
+            raise ValueError('visibility "agent" needs an agent_id')
+        return self
+
+
+class AddMessages(Labelled):
+    conversation_id: Name
+    messages: list[NewMessage] = Field(min_length=1, max_length=MAX_MESSAGES)
+    mode: Mode = "async"
+    infer: StrictBool = Field(
+        True, description="With false, the messages are indexed and no memory is drawn from them."
+    )
+    scope_id: Name | None = Field(None, description="The piece of work to which one-off instructions apply.")
+
+
+class AddMemory(Labelled):
+    text: Text
+    source: Name
+    key: Name | None = Field(None, description="Writing to a key again changes the same memory.")
+    title: Name | None = None
+    kind: Literal["preference", "fact"] | None = Field(None, description="By default the judge says which.")
+    expires_at: Time | None = None
+    choices: Tags = Field([], description="With a key: the values that a settings page offers.")
+    value: Name | None = Field(None, description="The choice that `text` states, if it does not name it.")
+
+    @model_validator(mode="after")
+    def _choices_have_a_key(self) -> Self:
+        if self.choices and self.key is None:
+            raise ValueError("choices need a key")
+        return self
+
+
+class EditMemory(Request):
+    text: Text | None = None
+    title: Name | None = None
+    value: Name | None = Field(None, description="The choice that `text` states, if it does not name it.")
+    expected_version: VersionNumber | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if self.text is None and (self.title is None or self.value is not None):
+            raise ValueError("value needs text" if self.value else "give text or title")
+        return self
+
+
+class ResolveVersion(Request):
+    version: VersionNumber
+    accept: StrictBool
+    expected_version: VersionNumber | None = None
+
+
+class Feedback(Request):
+    conversation_id: Name
+    content: Text
+    id: Name | None = None
+    name: Name | None = None
+    agent_id: Name | None = None
+    chat_time: Time | None = None
+    mode: Mode = "async"
+
+
+class Filter(Request):
+    kind: Literal["preference", "fact"] | None = None
+    agent_id: Name | None = None
+    conversation_id: Name | None = None
+    tags: Tags = []
+    metadata: Metadata = {}
+    since: Time | None = None
+    until: Time | None = None
+
+
+class Search(Request):
+    query: LongText
+    conversation_id: Name | None = Field(None, description="Boosts, never filters.")
+    agent_id: Name | None = None
+    limit: int = Field(10, ge=1, le=200, strict=True)
+    types: list[Literal["memory", "message"]] = Field(["memory", "message"], min_length=1, max_length=2)
+    as_of: Time | None = None
+    filter: Filter = Filter()
+    rerank: StrictBool = False
+    explain: StrictBool = False
+
+
+class AskContext(Request):
+    query: LongText
+    conversation_id: Name | None = None
+    scope_id: Name | None = None
+    agent_id: Name | None = None
+    max_chars: int = Field(8_000, ge=0, le=1_000_000, strict=True, description="The most that `prompt` may have.")
+    at_revision: int | None = Field(
+        None, ge=0, le=2**53, strict=True, description="Answer as at this revision, less what has been deleted since."
+    )
+
+
+class Forget(Request):
+    query: Text | None = Field(None, description="Lists what would go, and deletes nothing.")
+    memory_ids: Ids = []
+    message_ids: Ids = []
+    conversation_id: Name | None = None
+
+    @model_validator(mode="after")
+    def _selects_one_way(self) -> Self:
+        selects = bool(self.memory_ids or self.message_ids or self.conversation_id)
+        if selects == (self.query is not None):
+            raise ValueError("give either query, or at least one of memory_ids, message_ids and conversation_id")
+        return self
+
+
+class Statement(Request):
+    text: Text
+    source: Name
+    owner: Name | None = None
+
+
+class CustomCriterion(Request):
+    id: Name
+    question: Text
+    expected: StrictBool = True
+    pass_at: float = Field(0.8, ge=0, le=1)
+    fail_at: float = Field(0.2, ge=0, le=1)
+
+
+class Assess(Request):
+    candidate: Statement
+    existing: list[Statement] | None = Field(None, max_length=64, description="By default, the nearest memories.")
+    criteria: list[CustomCriterion] = Field([], max_length=16)
+    agent_id: Name | None = Field(None, description="Compare with this agent's private memories too.")

@@ -1,0 +1,94 @@
+"""`/context`: what applies to this task, now."""
+
+from datetime import datetime
+from itertools import islice
+
+from steadfact_core.domain.fingerprints import essence
+from steadfact_core.domain.memories import Instruction, Memory
+from steadfact_core.domain.messages import Labels, in_order_said
+from steadfact_core.domain.state import State
+from steadfact_core.ledger.folds import Fold
+from steadfact_core.recall import prompt
+from steadfact_core.recall.memories import MemoryIndex, Probe, Probes, memory_index
+from steadfact_core.recall.relevance import CONCERNS_AT, INSTRUCTION_CONCERNS_AT
+from steadfact_core.recall.vectors import Encoder
+from steadfact_core.schemas.replies import Context, Hit
+from steadfact_core.schemas.requests import AskContext
+from steadfact_core.usecases.call import Call
+from steadfact_core.usecases.cleaning import clean
+from steadfact_core.usecases.hits import instruction_hit, memory_hit, message_hit
+from steadfact_core.usecases.searching import QUERY_CHARS
+
+_MAX_PENDING = 6
+_MAX_INSTRUCTIONS = 20
+_MAX_MEMORIES = 12
+_MAX_STANDING = 20
+
+
+def context(call: Call, request: AskContext) -> Context:
+    encoder = call.service.models.encoder
+    [probe] = Probe.of([request.query[:QUERY_CHARS]], encoder)
+    if request.at_revision is not None:
+        state, then = call.service.ledger.replay(call.owner, request.at_revision)
+        return _answer(Fold(state, None), request, probe, encoder, then)
+    with call.open() as book:
+        return _answer(book.fold, request, probe, encoder, call.now)
+
+
+def _answer(fold: Fold, request: AskContext, probe: Probe, encoder: Encoder, now: datetime) -> Context:
+    state, index = fold.state, memory_index(fold, encoder)
+    items = _pending(state, request) + _instructions(state, request, probe, encoder, now)
+    items += _memories(index, request, probe, now)
+    shown = {hit.id for hit in items}
+    always = [
+        m for m in state.memories.values() if m.profile.standing and m.id not in shown and _is_live(m, request, now)
+    ]
+    always.sort(key=lambda memory: memory.current.last_said, reverse=True)
+    standing = [memory_hit(memory, memory.current, 1.0) for memory in always[:_MAX_STANDING]]
+    items, standing = prompt.fit(items, standing, request.max_chars)
+    return Context(
+        items=items,
+        standing=standing,
+        prompt=prompt.render(items, standing),
+        unrefined=len(state.unjudged),
+        revision=state.revision,
+    )
+
+
+def _pending(state: State, request: AskContext) -> list[Hit]:
+    """Newest first, since the last word has precedence."""
+    if not (waiting := state.unjudged.intersection(state.conversations.get(request.conversation_id or "", ()))):
+        return []
+    asked = essence(clean(request.query))
+    said = reversed(in_order_said(state.messages[each] for each in waiting))
+    shown = (m for m in said if m.has_words and _may_see(m.labels, request) and essence(m.content) != asked)
+    return [message_hit(message, 1.0, "pending") for message in islice(shown, _MAX_PENDING)]
+
+
+def _instructions(state: State, request: AskContext, probe: Probe, encoder: Encoder, now: datetime) -> list[Hit]:
+    def applies(each: Instruction) -> bool:
+        return each.applies(request.conversation_id, request.scope_id, now) and _may_see(each.labels, request)
+
+    live = sorted(filter(applies, state.instructions.values()), key=lambda each: each.source.said_at)[::-1]
+    if not (live := live[:_MAX_INSTRUCTIONS]):
+        return []
+    likenesses = Probes(Probe.of([each.text for each in live], encoder), encoder.dimensions).likenesses(probe)
+    return [
+        instruction_hit(each, likeness.score)
+        for each, likeness in zip(live, likenesses, strict=True)
+        # The application itself has said which task a scoped instruction concerns.
+        if each.scope_id or likeness.score >= INSTRUCTION_CONCERNS_AT
+    ]
+
+
+def _memories(index: MemoryIndex, request: AskContext, probe: Probe, now: datetime) -> list[Hit]:
+    ranked = index.rank(probe, lambda memory: _is_live(memory, request, now), _MAX_MEMORIES, floor=CONCERNS_AT)
+    return [memory_hit(memory, memory.current, likeness.score) for memory, likeness in ranked]
+
+
+def _is_live(memory: Memory, request: AskContext, now: datetime) -> bool:
+    return memory.active is not None and not memory.expired(now) and _may_see(memory.profile.labels, request)
+
+
+def _may_see(labels: Labels, request: AskContext) -> bool:
+    return labels.audience in (None, request.agent_id)

@@ -1,0 +1,66 @@
+"""Everything that is stored about a user, in pages."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+
+from steadfact_core.domain.state import State
+from steadfact_core.schemas.exports import PAGE_ITEMS, ExportPage, Fingerprint
+from steadfact_core.usecases import paging, views
+from steadfact_core.usecases.call import Call
+from steadfact_core.usecases.reading import memories_in_order
+
+Entries = Iterator[tuple[int, str, object]]
+
+
+def export_page(call: Call, cursor: str | None) -> ExportPage:
+    after = paging.position(call.owner, "export", cursor)
+    with call.open() as book:
+        items, cursor = paging.page(call.owner, "export", _items(call, book.state, after), PAGE_ITEMS)
+    parts = defaultdict(list)
+    for part, item in items:
+        parts[part].append(item)
+    return ExportPage.model_validate({**parts, "cursor": cursor})
+
+
+def _items(call: Call, state: State, after: paging.Position) -> Iterator[tuple[paging.Position, tuple[str, object]]]:
+    # What was forgotten comes first, so that an import knows it before it stores anything.
+    parts = {
+        "forgotten_ids": _forgotten_ids,
+        "fingerprints": _fingerprints,
+        "messages": _messages,
+        "memories": _memories,
+        "instructions": _instructions,
+    }
+    for number, (part, entries) in enumerate(parts.items()):
+        if number >= after[0]:
+            since = after[1:] if number == after[0] else (-1, "")
+            yield from (((number, order, key), (part, item)) for order, key, item in entries(state, since))
+
+
+def _forgotten_ids(state: State, after: tuple[int, str]) -> Entries:
+    return ((0, each, each) for each in sorted(state.barred_ids) if (0, each) > after)
+
+
+def _fingerprints(state: State, after: tuple[int, str]) -> Entries:
+    for salt, digests in sorted(state.fingerprints.items()):
+        for digest, until in sorted(digests.items()):
+            if (0, key := (salt + digest).hex()) > after:
+                yield 0, key, Fingerprint(salt=salt.hex(), digest=digest.hex(), until=until)
+
+
+def _messages(state: State, after: tuple[int, str]) -> Entries:
+    ids = list(state.messages)
+    for message_id in ids[bisect_right(ids, after[0], key=lambda each: state.messages[each].position) :]:
+        message = state.messages[message_id]
+        yield message.position, "", views.message(state, message)
+
+
+def _memories(state: State, after: tuple[int, str]) -> Entries:
+    return ((at[1], at[2], views.memory(memory)) for at, memory in memories_in_order(state) if at[1:] > after)
+
+
+def _instructions(state: State, after: tuple[int, str]) -> Entries:
+    return (
+        (0, key, views.instruction(state.instructions[key])) for key in sorted(state.instructions) if (0, key) > after
+    )

@@ -1,0 +1,632 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: Steadfact, long-term memory for AI assistants.
+
+Parameters:
+  Judge:
+    Type: String
+    Default: embedded
+    AllowedValues: [embedded, systemone, bedrock]
+  JudgeModel:
+    Type: String
+    Default: ""
+    Description: The hosted judge's model. Bedrock needs one.
+  JudgeSecretArn:
+    Type: String
+    Default: ""
+    Description: The Secrets Manager secret that holds the System One key.
+  AdmissionPolicy:
+    Type: String
+    Default: ""
+    Description: A JSON list of criteria that every new memory must also meet.
+  JwtIssuer:
+    Type: String
+    Default: ""
+    Description: Accept end users' tokens from this issuer.
+  JwtAudience:
+    Type: String
+    Default: ""
+  JwtKeysUrl:
+    Type: String
+    Default: ""
+    Description: The issuer's JWKS, when it is not at /.well-known/jwks.json.
+  JwtProject:
+    Type: String
+    Default: default
+    AllowedPattern: "[A-Za-z0-9_-]{1,64}"
+    Description: The project to which those end users belong.
+  RequestsPerSecond:
+    Type: Number
+    Default: 500
+  BackupDays:
+    Type: Number
+    Default: 7
+    MinValue: 1
+    MaxValue: 35
+    Description: How long point-in-time recovery keeps data, deleted data included.
+  LogDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 7, 14, 30, 90, 365]
+
+Rules:
+  BedrockNeedsAModel:
+    RuleCondition: !Equals [!Ref Judge, bedrock]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref JudgeModel, ""]]
+        AssertDescription: The bedrock judge needs JudgeModel.
+  SystemOneNeedsAKey:
+    RuleCondition: !Equals [!Ref Judge, systemone]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref JudgeSecretArn, ""]]
+        AssertDescription: The systemone judge needs JudgeSecretArn.
+  AnIssuerNeedsAnAudience:
+    RuleCondition: !Not [!Equals [!Ref JwtIssuer, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref JwtAudience, ""]]
+        AssertDescription: JwtIssuer needs JwtAudience.
+
+Conditions:
+  UsesBedrock: !Equals [!Ref Judge, bedrock]
+  UsesSystemOne: !Equals [!Ref Judge, systemone]
+  HasHostedJudge: !Not [!Equals [!Ref Judge, embedded]]
+
+Globals:
+  Function:
+    Runtime: python3.13
+    Architectures: [x86_64]
+    Handler: app.handler
+    Timeout: 29
+    MemorySize: 1024
+    # Lambda's own segments only. No X-Ray SDK is loaded, so no trace can hold a body.
+    Tracing: Active
+    Layers: [!Ref CoreLayer]
+    LoggingConfig:
+      LogGroup: !Ref Logs
+    Environment:
+      Variables:
+        STEADFACT_TABLE: !Ref Table
+        STEADFACT_BUCKET: !Ref Bucket
+        STEADFACT_QUEUE_URL: !Ref Queue
+        STEADFACT_MODELS: /tmp/models
+        STEADFACT_METRICS: "true"
+        STEADFACT_JUDGE: !Ref Judge
+        STEADFACT_JUDGE_MODEL: !Ref JudgeModel
+        STEADFACT_JUDGE_SECRET: !Ref JudgeSecretArn
+        STEADFACT_POLICY: !Ref AdmissionPolicy
+        POWERTOOLS_METRICS_NAMESPACE: !Sub Steadfact/${AWS::StackName}
+        ORT_DISABLE_TELEMETRY: "1"
+
+Resources:
+  # ---------------------------------------------------------------- the API
+
+  Api:
+    # A REST API, because an HTTP API decodes paths: deleting user "a/" would delete user "a".
+    Type: AWS::Serverless::Api
+    Properties:
+      Name: !Ref AWS::StackName
+      StageName: live
+      OpenApiVersion: 3.0.1
+      EndpointConfiguration:
+        Type: REGIONAL
+      TracingEnabled: true
+      MethodSettings:
+        - ResourcePath: /*
+          HttpMethod: "*"
+          ThrottlingRateLimit: !Ref RequestsPerSecond
+          ThrottlingBurstLimit: !Ref RequestsPerSecond
+          DataTraceEnabled: false
+      Auth:
+        DefaultAuthorizer: Token
+        Authorizers:
+          Token:
+            FunctionArn: !GetAtt Authorize.Arn
+            Identity:
+              Header: Authorization
+              ReauthorizeEvery: 60  # so a revoked key works for at most a minute more
+      GatewayResponses:
+        UNAUTHORIZED:
+          StatusCode: "401"
+          ResponseParameters:
+            Headers:
+              WWW-Authenticate: "'Bearer'"
+          ResponseTemplates:
+            application/problem+json: '{"type":"about:blank","title":"Unauthorized","status":401,"detail":"the Authorization header must hold a valid bearer token"}'
+        MISSING_AUTHENTICATION_TOKEN:  # what a REST API calls an unknown route
+          StatusCode: "404"
+          ResponseTemplates:
+            application/problem+json: '{"type":"about:blank","title":"Not Found","status":404,"detail":"there is no such route"}'
+        THROTTLED:
+          StatusCode: "429"
+          ResponseTemplates:
+            application/problem+json: '{"type":"about:blank","title":"Too Many Requests","status":429,"detail":"the limit on requests per second was passed"}'
+        DEFAULT_4XX:
+          ResponseTemplates:
+            application/problem+json: '{"type":"about:blank","title":"$context.error.responseType","detail":$context.error.messageString}'
+        DEFAULT_5XX:
+          StatusCode: "503"
+          ResponseTemplates:
+            application/problem+json: '{"type":"about:blank","title":"Service Unavailable","status":503,"detail":$context.error.messageString}'
+
+  Authorize:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/authorize
+      MemorySize: 512
+      Timeout: 10
+      Environment:
+        Variables:
+          STEADFACT_JWT_ISSUER: !Ref JwtIssuer
+          STEADFACT_JWT_AUDIENCE: !Ref JwtAudience
+          STEADFACT_JWT_KEYS_URL: !Ref JwtKeysUrl
+          STEADFACT_JWT_PROJECT: !Ref JwtProject
+      Policies: [!Ref ReadKeys]
+
+  Add:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/add
+      Policies: [!Ref ReadLedgers, !Ref AppendToLedgers, !Ref QueueWork, !Ref ReadPlans, !Ref WritePlans]
+      Events:
+        Messages: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/messages"}}
+        Memories: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/memories"}}
+        Import: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/import"}}
+
+  Search:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/search
+      MemorySize: 1769
+      Layers: [!Ref ModelsLayer]
+      Environment:
+        Variables:
+          STEADFACT_INDEXES_MESSAGES: "true"
+          STEADFACT_CACHE_MB: "700"
+      # It queues work only to have a user embedded again after the encoder has changed.
+      Policies: [!Ref ReadLedgers, !Ref ReadModels, !Ref ReadPlans, !Ref QueueWork]
+      Events:
+        Search: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/search"}}
+        Context: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/context"}}
+        Memories: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/memories"}}
+        Memory: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/memories/{memory_id}"}}
+        Messages: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/messages"}}
+        Message: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/messages/{message_id}"}}
+        Task: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/tasks/{task_id}"}}
+        Export: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/export"}}
+
+  Update:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/update
+      Policies: [!Ref ReadLedgers, !Ref AppendToLedgers, !Ref QueueWork]
+      Events:
+        Edit: {Type: Api, Properties: {RestApiId: !Ref Api, Method: patch, Path: "/v1/users/{user_id}/memories/{memory_id}"}}
+        Resolve: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/memories/{memory_id}/resolve"}}
+        Feedback: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/feedback"}}
+        Retry: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/tasks/{task_id}/retry"}}
+
+  Delete:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/delete
+      MemorySize: 2048
+      EphemeralStorage: {Size: 1024}
+      Layers: [!Ref JudgeLayer, !Ref ModelsLayer]
+      Policies:
+        - !Ref ReadLedgers
+        - !Ref AppendToLedgers
+        - !Ref ScrubLedgers
+        - !Ref QueueWork
+        - !Ref ReadModels
+        - !Ref ReadPlans
+        - !Ref DeletePlans
+        - !If [HasHostedJudge, !Ref AskHostedJudge, !Ref AWS::NoValue]
+      Events:
+        Memory: {Type: Api, Properties: {RestApiId: !Ref Api, Method: delete, Path: "/v1/users/{user_id}/memories/{memory_id}"}}
+        User: {Type: Api, Properties: {RestApiId: !Ref Api, Method: delete, Path: "/v1/users/{user_id}"}}
+        Forget: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/forget"}}
+        Scope: {Type: Api, Properties: {RestApiId: !Ref Api, Method: delete, Path: "/v1/users/{user_id}/scopes/{scope_id}"}}
+
+  Assess:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/assess
+      MemorySize: 2048
+      EphemeralStorage: {Size: 1024}
+      Layers: [!Ref JudgeLayer, !Ref ModelsLayer]
+      Policies:
+        - !Ref ReadLedgers
+        - !Ref ReadModels
+        - !If [HasHostedJudge, !Ref AskHostedJudge, !Ref AWS::NoValue]
+      Events:
+        Assess: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/assess"}}
+
+  Plan:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/plan
+      MemorySize: 1769
+      Layers: [!Ref JudgeLayer]
+      Policies:
+        - !Ref ReadPlans
+        - !Ref WritePlans
+        - !Ref DeletePlans
+        - !If [HasHostedJudge, !Ref AskHostedJudge, !Ref AWS::NoValue]
+      Events:
+        Plan: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/plans"}}
+        Restore: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/plans/{plan_id}"}}
+        Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: delete, Path: "/v1/users/{user_id}/plans/{plan_id}"}}
+        Exchange: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/plans/{plan_id}/exchanges/{exchange_id}"}}
+
+  Portal:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/portal
+      MemorySize: 512
+      Events:
+        Health: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: /health, Auth: {Authorizer: NONE}}}
+        OpenApi: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: /openapi.json, Auth: {Authorizer: NONE}}}
+        Console: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: /console, Auth: {Authorizer: NONE}}}
+
+  # ---------------------------------------------------------------- background work
+
+  Refine:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/refine
+      MemorySize: 3008
+      Timeout: 120
+      EphemeralStorage: {Size: 1024}
+      Layers: [!Ref JudgeLayer, !Ref ModelsLayer]
+      RecursiveLoop: Allow  # a long import queues its user again, turn after turn
+      Environment:
+        Variables:
+          STEADFACT_INDEXES_MESSAGES: "true"
+          STEADFACT_CACHE_MB: "700"
+      Policies:
+        - !Ref ReadLedgers
+        - !Ref AppendToLedgers
+        - !Ref ScrubLedgers
+        - !Ref WriteSnapshots
+        - !Ref QueueWork
+        - !Ref ReadModels
+        - !If [HasHostedJudge, !Ref AskHostedJudge, !Ref AWS::NoValue]
+      Events:
+        Work:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Queue.Arn
+            BatchSize: 1  # one user's import must not hold up another's turn in the same batch
+            FunctionResponseTypes: [ReportBatchItemFailures]
+
+  Sweep:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/sweep
+      MemorySize: 512
+      Timeout: 55
+      Policies: [!Ref ReadMarks, !Ref QueueWork]
+      Events:
+        Tick: {Type: Schedule, Properties: {Schedule: rate(1 minute)}}
+
+  # ---------------------------------------------------------------- layers
+
+  CoreLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: x86_64}
+    Properties:
+      ContentUri: layers/core
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+
+  JudgeLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: x86_64}
+    Properties:
+      ContentUri: layers/judge
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+
+  ModelsLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: x86_64}
+    Properties:
+      ContentUri: layers/models
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+
+  # ---------------------------------------------------------------- storage
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: "N"}
+        - {AttributeName: pending, AttributeType: "N"}
+        - {AttributeName: due, AttributeType: "N"}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      GlobalSecondaryIndexes:
+        - IndexName: pending
+          KeySchema:
+            - {AttributeName: pending, KeyType: HASH}
+            - {AttributeName: due, KeyType: RANGE}
+          Projection: {ProjectionType: KEYS_ONLY}
+      SSESpecification: {SSEEnabled: true}
+      PointInTimeRecoverySpecification:
+        PointInTimeRecoveryEnabled: true
+        RecoveryPeriodInDays: !Ref BackupDays
+
+  Bucket:
+    # Not versioned: a deleted object must not live on as an older version. It is kept with the table, whose large
+    # commits it holds.
+    Type: AWS::S3::Bucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      LifecycleConfiguration:
+        Rules:
+          - {Id: plans, Status: Enabled, Prefix: plans/, ExpirationInDays: 31}
+          - {Id: uploads, Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}}
+
+  BucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref Bucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt Bucket.Arn, !Sub "${Bucket.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: "false"}}
+
+  Queue:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      DeduplicationScope: messageGroup
+      FifoThroughputLimit: perMessageGroupId
+      SqsManagedSseEnabled: true
+      VisibilityTimeout: 720  # six times refine's timeout
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetters.Arn
+        maxReceiveCount: 5
+
+  DeadLetters:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogDays
+
+  # ---------------------------------------------------------------- permissions, one for each thing a function may do
+
+  ReadKeys:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:GetItem
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringEquals": {dynamodb:LeadingKeys: [keys]}}
+
+  ReadLedgers:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:Query
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["user#*"]}}
+          - Effect: Allow
+            Action: s3:GetObject
+            Resource: [!Sub "${Bucket.Arn}/commits/*", !Sub "${Bucket.Arn}/snapshots/*"]
+          - Effect: Allow  # without it, S3 calls a missing snapshot forbidden
+            Action: s3:ListBucket
+            Resource: !GetAtt Bucket.Arn
+
+  AppendToLedgers:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:PutItem
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["user#*"]}}
+          - Effect: Allow  # the loser of a race deletes the body that it had uploaded
+            Action: [s3:PutObject, s3:DeleteObject]
+            Resource: !Sub "${Bucket.Arn}/commits/*"
+
+  ScrubLedgers:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:UpdateItem
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["user#*"]}}
+          - Effect: Allow
+            Action: s3:DeleteObject
+            Resource: !Sub "${Bucket.Arn}/snapshots/*"
+
+  WriteSnapshots:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/snapshots/*"}
+
+  ReadMarks:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${Table.Arn}/index/pending"}
+
+  QueueWork:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt Queue.Arn}
+
+  ReadModels:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/models/*"}
+
+  ReadPlans:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:GetObject, Resource: !Sub "${Bucket.Arn}/plans/*"}
+          - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Bucket.Arn}
+
+  WritePlans:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/plans/*"}
+
+  DeletePlans:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${Bucket.Arn}/plans/*"}
+
+  AskHostedJudge:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasHostedJudge
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - !If
+            - UsesSystemOne
+            - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref JudgeSecretArn}
+            - !Ref AWS::NoValue
+          - !If
+            - UsesBedrock
+            - Effect: Allow
+              Action: bedrock:InvokeModel
+              Resource:
+                - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/*
+                - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:inference-profile/*
+                - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:application-inference-profile/*
+                - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:project/default
+            - !Ref AWS::NoValue
+
+  # ---------------------------------------------------------------- alarms; docs/operations.md says what to do
+
+  Alarms:
+    Type: AWS::SNS::Topic
+
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Refinement failed five times for a user.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetters.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  QueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Work has waited for more than ten minutes.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt Queue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 600
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  JudgeErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The judge keeps failing, so nothing is being admitted.
+      Namespace: !Sub Steadfact/${AWS::StackName}
+      MetricName: JudgeErrors
+      Dimensions: [{Name: service, Value: steadfact}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 3
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  ServerErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The API is answering 5xx.
+      Namespace: AWS/ApiGateway
+      MetricName: 5XXError
+      Dimensions: [{Name: ApiName, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 4
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+Outputs:
+  Url:
+    Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+  Table:
+    Value: !Ref Table
+  Bucket:
+    Value: !Ref Bucket
+  AlarmTopic:
+    Value: !Ref Alarms

@@ -1,0 +1,96 @@
+"""Does what the REST API does: finds the route, asks the authorizer, and turns HTTP into an event and back."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any, NamedTuple
+from urllib.parse import parse_qs, quote
+from uuid import uuid4
+
+from steadfact.local import bundle
+from steadfact.local.functions import Functions
+from steadfact_core.domain.errors import Unavailable
+from steadfact_core.http.problems import problem
+from steadfact_core.schemas.fields import MAX_BODY_BYTES
+
+_METHOD_ARN = "arn:aws:execute-api:us-east-1:123456789012:local/live"
+_PATH_CHARACTERS = "/%!$&'()*+,;=:@"
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes
+
+
+class Gateway:
+    def __init__(self, functions: Functions) -> None:
+        self._functions = functions
+
+    def send(self, method: str, target: str, headers: Mapping[str, str], body: bytes = b"") -> Reply:
+        """`target` is the path and the query, still encoded."""
+        path, _, query = target.partition("?")
+        path = quote(path, safe=_PATH_CHARACTERS)
+        at_path = [route for route in bundle.routes() if route.pattern.fullmatch(path)]
+        if not (route := next((each for each in at_path if each.method in (method, "ANY")), None)):
+            return _no_route(at_path)
+        if len(body) > MAX_BODY_BYTES:
+            return too_large()
+        event = proxy_event(route, method, path, query, headers, body)
+        if route.needs_token:
+            try:
+                event["requestContext"]["authorizer"] = self._authorize(event)
+            except PermissionError:
+                return refusal(HTTPStatus.UNAUTHORIZED, "the Authorization header must hold a valid bearer token")
+            except Unavailable as error:
+                return refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
+        return _reply(self._functions.invoke(route.function.name, event))
+
+    def _authorize(self, event: dict[str, Any]) -> dict[str, str]:
+        token = next((value for name, value in event["headers"].items() if name.lower() == "authorization"), "")
+        asked = {"type": "TOKEN", "authorizationToken": token, "methodArn": f"{_METHOD_ARN}/{event['httpMethod']}"}
+        verdict = self._functions.invoke("Authorize", asked)
+        return {name: str(value) for name, value in verdict["context"].items()}
+
+
+def proxy_event(
+    route: bundle.Route, method: str, path: str, query: str, headers: Mapping[str, str], body: bytes
+) -> dict[str, Any]:
+    parameters = parse_qs(query, keep_blank_values=True)
+    found = route.pattern.fullmatch(path)
+    return {
+        "resource": route.path,
+        "path": path,
+        "httpMethod": method,
+        "headers": dict(headers),
+        "multiValueHeaders": {name: [value] for name, value in headers.items()},
+        "queryStringParameters": {name: values[-1] for name, values in parameters.items()} or None,
+        "multiValueQueryStringParameters": parameters or None,
+        "pathParameters": (found and found.groupdict()) or None,
+        "requestContext": {"requestId": str(uuid4()), "stage": "live", "path": f"/live{path}", "httpMethod": method},
+        "body": b64encode(body).decode() if body else None,
+        "isBase64Encoded": bool(body),
+    }
+
+
+def refusal(status: HTTPStatus, detail: str) -> Reply:
+    response = problem(status, detail)
+    return Reply(status, [(name, str(value)) for name, value in response.headers.items()], str(response.body).encode())
+
+
+def too_large() -> Reply:
+    return refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"the body must have at most {MAX_BODY_BYTES:,} bytes (6 MB)")
+
+
+def _no_route(at_path: list[bundle.Route]) -> Reply:
+    if not at_path:
+        return refusal(HTTPStatus.NOT_FOUND, "there is no such route")
+    allowed = ", ".join(sorted({route.method for route in at_path}))
+    reply = refusal(HTTPStatus.METHOD_NOT_ALLOWED, f"this route takes {allowed}")
+    return reply._replace(headers=[*reply.headers, ("Allow", allowed)])
+
+
+def _reply(result: dict[str, Any]) -> Reply:
+    headers = [(name, value) for name, values in result["multiValueHeaders"].items() for value in values]
+    body = result["body"] or ""
+    return Reply(result["statusCode"], headers, b64decode(body) if result["isBase64Encoded"] else body.encode())

@@ -1,0 +1,89 @@
+"""The whole service in one process: the gateway, refinement's workers and the sweeper."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from threading import Event, Thread
+from uuid import uuid4
+
+from aws_lambda_powertools.utilities.batch.exceptions import BatchProcessingError
+
+from steadfact.local.functions import Functions
+from steadfact.local.gateway import Gateway
+from steadfact.local.stores import Store
+from steadfact_core.clock import Clock
+from steadfact_core.models import Models
+from steadfact_core.observability import log_failure
+from steadfact_core.service import Service
+from steadfact_core.settings import Settings
+from steadfact_core.usecases.keys import create_key
+
+PROJECT = "default"
+_WORKERS = 2
+_SWEEP_SECONDS = 30
+_WAIT_SECONDS = 0.2
+
+
+def local_settings(**overrides: object) -> Settings:
+    """All the functions share one cache here, and workers are few, so they change users often."""
+    return Settings.from_environment(**{"indexes_messages": True, "turn_seconds": 2, "bucket": "", **overrides})
+
+
+class Runtime:
+    def __init__(
+        self, store: Store, settings: Settings | None = None, models: Models | None = None, clock: Clock | None = None
+    ) -> None:
+        self.store = store
+        self.service = Service(store.backend, settings or local_settings(), models, clock)
+        self.functions = Functions(lambda _: self.service)
+        self.gateway = Gateway(self.functions)
+
+    def add_key(self, name: str, secret: str | None = None, project: str = PROJECT) -> str:
+        return create_key(self.store.backend.keys, project, name, self.service.clock.now(), secret)
+
+    def refine_next(self, wait: float = 0) -> bool:
+        """Hands one message of the queue to the refine function. If that fails, the sweeper queues the work again."""
+        if not (received := self.store.inbox.receive(wait)):
+            return False
+        receipt, body = received
+        record = {"messageId": str(uuid4()), "body": body, "attributes": {}, "eventSource": "aws:sqs"}
+        try:
+            with suppress(BatchProcessingError):  # the function has logged it
+                self.functions.invoke("Refine", {"Records": [record]})
+        finally:
+            self.store.inbox.acknowledge(receipt)
+        return True
+
+    def sweep(self) -> None:
+        self.functions.invoke("Sweep", {"id": str(uuid4())})
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Runs the background work, beginning with whatever an earlier run left unfinished."""
+        backend, stopping = self.store.backend, Event()
+        for mark in list(backend.log.marks(due_by=self.service.clock.now() + timedelta(days=1))):
+            backend.queue.wake(mark.owner_key)
+
+        def sweep_now_and_then() -> None:
+            if not stopping.wait(_SWEEP_SECONDS):
+                self.sweep()
+
+        jobs = [*[lambda: self.refine_next(_WAIT_SECONDS)] * _WORKERS, sweep_now_and_then]
+        threads = [Thread(target=_repeat, args=(job, stopping), name="steadfact", daemon=True) for job in jobs]
+        for thread in threads:
+            thread.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            for thread in threads:
+                thread.join()
+
+
+def _repeat(job: Callable[[], object], stopping: Event) -> None:
+    while not stopping.is_set():
+        try:
+            job()
+        except Exception as error:  # noqa: BLE001 - a thread that died would leave the queue unserved
+            log_failure("background work failed", error)
+            stopping.wait(1)

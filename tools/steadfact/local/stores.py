@@ -1,0 +1,39 @@
+"""Where a local runtime keeps its data: in a folder, or in moto's imitation of AWS."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from steadfact_core.backends import Backend
+from steadfact_core.backends.local import local_backend
+from steadfact_core.backends.local.folder import FolderBlobs
+from steadfact_core.backends.local.queue import MemoryQueue
+from steadfact_core.backends.local.sqlite import Database
+
+_LONGEST_WRITE_SECONDS = 60
+
+
+class Inbox(Protocol):
+    """The queue's other end, which on AWS is Lambda's event source."""
+
+    def receive(self, wait: float) -> tuple[str, str] | None:
+        """A receipt and a message's body."""
+
+    def acknowledge(self, receipt: str) -> None: ...
+
+
+class Store(NamedTuple):
+    backend: Backend
+    inbox: Inbox
+
+
+@contextmanager
+def folder_store(folder: Path) -> Iterator[Store]:
+    with closing(Database(folder)) as database:
+        queue = MemoryQueue()
+        backend = local_backend(database, folder, queue)
+        assert isinstance(backend.blobs, FolderBlobs)
+        backend.blobs.discard_partial(older_than=time.time() - _LONGEST_WRITE_SECONDS)
+        yield Store(backend, queue)
