@@ -55,7 +55,7 @@ JUDGE = Model(
         TOKENIZER: "3aca3ce69a0a35aeb144a52c4f1d41c4246b8785f8f398315cc8fb6b24057810",
     },
     max_tokens=256,
-    stages=3,
+    stages=6,
 )
 RERANKER = Model(
     name="reranker",
@@ -67,4 +67,7 @@ RERANKER = Model(
     },
     max_tokens=256,
 )
+TRUNK = 2
+"""How many of the judge's stages are the same for every task. Those above take adapters."""
+
 MODELS = {model.name: model for model in (ENCODER, JUDGE, RERANKER)}

@@ -24,7 +24,6 @@ class Encoder:
         if texts:
             network = self._network()
             for batch in network.batches(texts):
-                [hidden] = network.run(batch)
-                vectors[batch.rows] = mean(hidden, batch.mask)
+                vectors[batch.rows] = mean(network.run(batch), batch.mask)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors

@@ -83,15 +83,15 @@ class Network:
             words = self._embeddings[ids]
             yield Batch(rows, words["levels"] * words["scale"], mask.astype(np.float32), second.astype(np.float32))
 
-    def run(self, batch: Batch, stage: int = 0, adapters: Mapping[str, Floats] | None = None) -> list[Floats]:
-        """One graph's outputs. An adapter that is not given has rank zero, and so changes nothing."""
+    def run(self, batch: Batch, stage: int = 0, adapters: Mapping[str, Floats] | None = None) -> Floats:
+        """One graph's output. An adapter that is not given has rank zero, and so changes nothing."""
         given = {"hidden": batch.hidden, "mask": batch.mask, "second": batch.second, **(adapters or {})}
         feed = {
             name: given[name] if name in given else np.zeros([0 if n == "rank" else n for n in shape], np.float32)
             for name, shape in self._inputs[stage].items()
         }
-        outputs: list[Floats] = self._stages[stage].run(None, feed)
-        return outputs
+        output: Floats = self._stages[stage].run(None, feed)[0]
+        return output
 
 
 def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

@@ -21,6 +21,5 @@ class Reranker:
         if texts:
             network = self._network()
             for batch in network.batches([(query, text) for text in texts]):
-                [logits] = network.run(batch)
-                scores[batch.rows] = logits[:, 0]
+                scores[batch.rows] = network.run(batch)[:, 0]
         return scores

@@ -45,9 +45,9 @@ class Graph:
         )
         return self.op("Add", self.op("Mul", product, peak), bias)
 
-    def finish(self, *outputs: str) -> ModelProto:
-        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
-        graph = helper.make_graph(self._nodes, "steadfact", self._inputs, results, self._constants)
+    def finish(self, output: str) -> ModelProto:
+        result = helper.make_tensor_value_info(output, TensorProto.FLOAT, None)
+        graph = helper.make_graph(self._nodes, "steadfact", self._inputs, [result], self._constants)
         operations = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=operations, ir_version=10)
 

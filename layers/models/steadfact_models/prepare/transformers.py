@@ -4,11 +4,12 @@ A graph takes word embeddings (`hidden`), since the vocabulary stays outside it 
 """
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 
 import numpy as np
 from onnx import ModelProto, TensorProto
 
-from steadfact_models.catalog import Model
+from steadfact_models.catalog import TRUNK, Model
 from steadfact_models.prepare.graph import RUNTIME, Array, Graph, floats, ints
 
 Weights = Callable[[str], Array]
@@ -145,22 +146,21 @@ def distance_embeddings(weights: Weights, max_tokens: int) -> Array:
 
 def encoder(model: Model, weights: Weights) -> Iterator[ModelProto]:
     bert = Bert(weights)
-    yield bert.graph.finish(_stack(bert, bert.embed(), range(12))[-1])
+    yield bert.graph.finish(_stack(bert, bert.embed(), range(12)))
 
 
 def reranker(model: Model, weights: Weights) -> Iterator[ModelProto]:
     bert = Bert(weights)
-    yield bert.graph.finish(bert.classify(_stack(bert, bert.embed(), range(6))[-1]))
+    yield bert.graph.finish(bert.classify(_stack(bert, bert.embed(), range(6))))
 
 
 def judge(model: Model, weights: Weights) -> Iterator[ModelProto]:
-    """Each stage gives the output of each of its layers. All but the first take adapters."""
     depth = 12 // model.stages
     for stage in range(model.stages):
-        deberta = Deberta(weights, model.max_tokens, adaptable=stage > 0)
+        deberta = Deberta(weights, model.max_tokens, adaptable=stage >= TRUNK)
         hidden = deberta.hidden if stage else deberta.embed()
-        yield deberta.graph.finish(*_stack(deberta, hidden, range(stage * depth, (stage + 1) * depth)))
+        yield deberta.graph.finish(_stack(deberta, hidden, range(stage * depth, (stage + 1) * depth)))
 
 
-def _stack(bert: Bert, hidden: str, numbers: range) -> list[str]:
-    return [hidden := bert.layer(hidden, number) for number in numbers]
+def _stack(bert: Bert, hidden: str, numbers: range) -> str:
+    return reduce(bert.layer, numbers, hidden)

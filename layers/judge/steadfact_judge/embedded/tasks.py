@@ -1,0 +1,38 @@
+"""What the embedded judge is trained to tell apart."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import get_args
+
+from steadfact_judge.judge import Kind, Relation
+
+Label = str | bool
+
+
+@dataclass(frozen=True)
+class Task:
+    """Questions that are answered in one pass. The model has one output for each label of each question."""
+
+    name: str
+    questions: Mapping[str, tuple[Label, ...]]
+    ordinary: tuple[str, Label]
+    """The question and answer of most traffic, which the screen may give by itself when it is sure."""
+    stages: int
+    """How many of the model's six stages, of two layers each, it needs."""
+
+    @property
+    def outputs(self) -> list[tuple[str, Label]]:
+        return [(question, label) for question, labels in self.questions.items() for label in labels]
+
+    def columns(self, question: str) -> list[int]:
+        return [column for column, (asked, _) in enumerate(self.outputs) if asked == question]
+
+
+STATEMENTS = Task(
+    "statements",
+    {"kind": get_args(Kind), "standing": (False, True), "dependent": (False, True)},
+    ordinary=("kind", "passing"),
+    stages=6,
+)
+PAIRS = Task("pairs", {"relation": get_args(Relation)}, ordinary=("relation", "compatible"), stages=6)
+FORGETTING = Task("forgetting", {"named": (False, True)}, ordinary=("named", False), stages=6)

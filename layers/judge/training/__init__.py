@@ -1,0 +1,1 @@
+"""Rebuilds the embedded judge's weights from `data/`. Only this package needs PyTorch."""
