@@ -166,7 +166,7 @@ def _reword(state: State, version: Version, cut: Tombstone) -> Version | None:
     if not sources or not (text := _quote(state, sources[0])):
         return None
     worded_by = sources[0].message_id
-    return replace(version, text=text, sources=sources, worded_by=worded_by, quoted=None, about=None, vector=None)
+    return replace(version, text=text, sources=sources, worded_by=worded_by, quoted=None, vector=None)
 
 
 def _quote(state: State, source: Source) -> str:

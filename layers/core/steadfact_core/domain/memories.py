@@ -32,8 +32,6 @@ class Version(Struct, frozen=True, array_like=True, gc=False):
     """The turn that it answered, when its text includes that."""
     worded_by: str | None = None
     """The message whose words its text holds. None for text written through the API."""
-    about: str | None = None
-    """The subject that an elliptical change ("use Slack from now on") takes from the version before it."""
     value: str | None = None
     vector: Vector | None = None
 

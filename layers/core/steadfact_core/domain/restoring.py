@@ -33,8 +33,6 @@ def restore_memories(state: State, memories: Iterable[Memory]) -> list[Event]:
     for memory in {memory.id: memory for memory in memories if memory.id not in state.memories}.values():
         if not (versions := [rest for each in memory.versions if (rest := _rest_of(state, each))]):
             continue
-        if len(versions) < len(memory.versions):
-            versions = [replace(each, about=None) for each in versions]
         profile = memory.profile
         if (slot := (profile.key, profile.labels.audience)) in keys:
             # The key stays with the memory that has it, which an import must not overwrite.

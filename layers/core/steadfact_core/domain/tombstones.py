@@ -57,8 +57,7 @@ class Tombstone(Struct, frozen=True, omit_defaults=True):
         if self.drops(memory_id, version.number):
             return None
         sources = tuple(source for source in version.sources if not self.reaches(source))
-        # `about` is made of an earlier version's words.
-        return replace(version, sources=sources, about=None if memory_id in self.versions else version.about)
+        return replace(version, sources=sources)
 
     def rest_of_memory(self, memory: Memory) -> Memory | None:
         if memory.id in self.memories:

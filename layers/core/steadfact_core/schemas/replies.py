@@ -102,7 +102,6 @@ class Source(BaseModel):
 class Version(BaseModel):
     version: VersionNumber
     text: Stored
-    about: Stored | None = Field(None, description="Its subject, when the text alone leaves that out.")
     value: Name | None = Field(None, description="The one of the memory's `choices` that it states.")
     status: Literal["active", "superseded", "held", "rejected"]
     reason: Stored
@@ -157,7 +156,7 @@ class Hit(BaseModel):
     kind: Literal["preference", "fact"] | None = None
     key: str | None = None
     title: str | None = None
-    about: str | None = None
+    about: str | None = Field(None, description="The query's words for a subject that only an earlier version names.")
     value: str | None = None
     tags: list[str] = []
     expires_at: datetime | None = None

@@ -25,7 +25,6 @@ def memory_hit(memory: Memory, version: Version, score: float, as_of: datetime |
         kind=profile.kind,
         key=profile.key,
         title=profile.title,
-        about=version.about,
         value=views.value(memory, version),
         tags=list(profile.labels.tags),
         expires_at=profile.expires_at,

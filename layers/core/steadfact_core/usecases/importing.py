@@ -119,7 +119,6 @@ def _version(given: replies.Version) -> Version:
         tuple(map(_source, given.sources)),
         _source(given.quoted) if given.quoted else None,
         given.worded_by,
-        given.about and clean(given.about),
         given.value,
     )
 

@@ -114,7 +114,6 @@ def _version(of: Memory, stored: Version) -> replies.Version:
     return replies.Version(
         version=stored.number,
         text=stored.text,
-        about=stored.about,
         value=value(of, stored),
         status=stored.status,
         reason=explain(stored.reason),
