@@ -97,7 +97,7 @@ class Planner:
         if isinstance(previous, Shortened):
             history, previous = stitch(previous.history, previous.plan.reasons, history), previous.plan
         _check_pins(pinned, {*(entry.exchange_id for entry in history), *(previous.ids if previous else ())})
-        exchanges, left_behind = transcript.weigh(keep_last, pinned, costs, placeholders=placeholders)
+        exchanges, left_behind = transcript.weigh(keep_last, set(pinned), costs, placeholders=placeholders)
         room = None if budget is None else max(0, budget - left_behind)
         task = task or transcript.task.strip() or "Go on."
         plan = self.plan(task, exchanges, mode=mode, budget=room, previous=previous)

@@ -14,7 +14,7 @@ _TOKEN = re.compile(rf"{_LETTER}++(?:[./@-]{_LETTER}++)*+|[{_UNSPACED}]++")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LOOKS_COINED = re.compile(r"[_./@\d]|.[A-Z]")
 _JOINT = re.compile(r"[./@-]")
-_WORD = re.compile(r"[A-Z]{2,}+(?![a-z])|[A-Z]?[^\W\d_A-Z]{2,}|\d+")
+_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[^\W\d_A-Z]{2,}|\d+")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 SHORTEST_NAME = 4
 SHORTEST_NUMERIC_ID = 6
@@ -89,8 +89,9 @@ class Reader:
 
     def __init__(self, task: str) -> None:
         self._names = cache(_names)
-        self._asked = cache(lambda token: tuple(self.task.words.intersection(_words(token))))
         self.task = self.terms(task)
+        wanted = self.task.words
+        self._asked = cache(lambda token: tuple(wanted.intersection(_words(token))))
 
     def step(self, exchange: Exchange) -> Step:
         call, result = self.terms(exchange.call), self.terms(exchange.result)

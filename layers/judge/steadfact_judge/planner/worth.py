@@ -6,10 +6,10 @@ found nowhere else weighs most, and a copy weighs little.
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
-from operator import countOf
+from operator import itemgetter
 
 from steadfact_judge.planner.terms import Reader, Step, is_quantity
 
@@ -55,23 +55,37 @@ class Worth:
 
 def appraise(steps: Sequence[Step], outdated: Set[int], reader: Reader) -> Worth:
     asked = [reader.asked(step) for step in steps]
-    word_holders = Counter(chain.from_iterable(asked))
-    line_holders = Counter(chain.from_iterable(step.lines for step in steps))
-    name_holders = Counter(chain.from_iterable(step.names for step in steps))
-    rarity = {word: math.log((len(steps) + 1) / count) for word, count in word_holders.items()}
+    rarity = {word: math.log((len(steps) + 1) / count) for word, count in Counter(chain.from_iterable(asked)).items()}
     bearing = _bearing(steps, [math.fsum(map(rarity.__getitem__, words)) for words in asked])
+    prominence = [
+        PER_LOG_AGE * math.log(len(steps) - at)
+        + PER_LOG_CROWD * math.log(len(step.names) or 1)
+        + UNRELATED * max(0, 1 - bearing[at] / LITTLE_BEARING)
+        for at, step in enumerate(steps)
+    ]
+    shared_names, shared_lines = _shared(step.names for step in steps), _shared(step.lines for step in steps)
+
+    own = []
+    for at, step in enumerate(steps):
+        only_here = _name_weights(step.names - shared_names, [(prominence[at], step)], reader)
+        novelty = len(step.lines - shared_lines) / max(1, len(step.lines))
+        prose = BEARING * bearing[at] ** 2 + NOVELTY * novelty + LATEST / (len(steps) - at) ** 2
+        own.append(math.fsum(only_here.values()) + prose * (OUTDATED if at in outdated else 1))
+
     total = math.fsum(rarity.values())
     weights = {word: TASK_WORDS * value / total for word, value in rarity.items()}
-    weights |= _name_weights(steps, name_holders, bearing, reader)
-
-    holds, own = [], []
-    for at, step in enumerate(steps):
-        only_here = {name for name in step.names if name_holders[name] == 1}
-        novelty = countOf(map(line_holders.__getitem__, step.lines), 1) / max(1, len(step.lines))
-        prose = BEARING * bearing[at] ** 2 + NOVELTY * novelty + LATEST / (len(steps) - at) ** 2
-        own.append(math.fsum(map(weights.__getitem__, only_here)) + prose * (OUTDATED if at in outdated else 1))
-        holds.append((step.names | asked[at]) - only_here)
+    weights |= _name_weights(shared_names, list(zip(prominence, steps, strict=True)), reader)
+    holds = [(step.names & shared_names) | words for step, words in zip(steps, asked, strict=True)]
     return Worth(weights, holds, own, bearing)
+
+
+def _shared(sets: Iterable[frozenset[str]]) -> set[str]:
+    seen: set[str] = set()
+    shared: set[str] = set()
+    for each in sets:
+        shared |= each & seen
+        seen |= each
+    return shared
 
 
 def _bearing(steps: Sequence[Step], overlaps: Sequence[float]) -> list[float]:
@@ -89,14 +103,18 @@ def _bearing(steps: Sequence[Step], overlaps: Sequence[float]) -> list[float]:
     return bearing
 
 
-def _name_weights(
-    steps: Sequence[Step], holders: Mapping[str, int], bearing: Sequence[float], reader: Reader
-) -> dict[str, float]:
-    mentions = Counter(chain.from_iterable(terms.tokens for step in steps for terms in (step.call, step.result)))
-    calls = Counter(chain.from_iterable(step.call.names for step in steps))
-    returned = frozenset[str]().union(*(step.result.names for step in steps))
-    beside = _beside(steps, reader)
-    prominence = _prominence(steps, bearing)
+def _name_weights(names: Set[str], steps: Sequence[tuple[float, Step]], reader: Reader) -> dict[str, float]:
+    """`steps` are all that hold any of the names, each with its prominence. A name takes that of its best holder."""
+    holders, calls, mentions = Counter[str](), Counter[str](), Counter[str]()
+    returned, beside, prominence = set[str](), set[str](), dict[str, float]()
+    for value, step in sorted(steps, key=itemgetter(0)):
+        held = step.names & names
+        holders.update(held)
+        calls.update(step.call.names & held)
+        mentions.update(filter(held.__contains__, chain(step.call.tokens, step.result.tokens)))
+        returned |= step.result.names & held
+        beside |= _beside_task_names(step, reader)
+        prominence.update(dict.fromkeys(held, value))
 
     def log_odds(name: str) -> float:
         return (
@@ -111,21 +129,7 @@ def _name_weights(
             + PER_LOG_HOLDERS * math.log(holders[name])
         )
 
-    return {name: 1 / (1 + math.exp(-log_odds(name))) for name in holders}
-
-
-def _prominence(steps: Sequence[Step], bearing: Sequence[float]) -> dict[str, float]:
-    """A name is as prominent as the best exchange that holds it: recent, pointed and to do with the task."""
-    scores = [
-        PER_LOG_AGE * math.log(len(steps) - at)
-        + PER_LOG_CROWD * math.log(len(step.names) or 1)
-        + UNRELATED * max(0, 1 - bearing[at] / LITTLE_BEARING)
-        for at, step in enumerate(steps)
-    ]
-    best: dict[str, float] = {}
-    for at in sorted(range(len(steps)), key=scores.__getitem__):
-        best.update(dict.fromkeys(steps[at].names, scores[at]))
-    return best
+    return {name: 1 / (1 + math.exp(-log_odds(name))) for name in names}
 
 
 def _shape(name: str) -> float:
@@ -134,9 +138,9 @@ def _shape(name: str) -> float:
     return CODE if any(map(str.isdigit, name)) and not name.isdigit() else 0.0
 
 
-def _beside(steps: Sequence[Step], reader: Reader) -> set[str]:
-    """The names that share a line of some result with a name from the task."""
-    task = reader.task
-    concerned = (step.result for step in steps if not step.result.names.isdisjoint(task.names))
-    lines = {line for result in concerned for line in result.text.splitlines() if len(line) <= LONGEST_LINE}
-    return {name for names in map(reader.names, lines) if not names.isdisjoint(task.names) for name in names}
+def _beside_task_names(step: Step, reader: Reader) -> set[str]:
+    """The names that share a line of the result with a name from the task."""
+    if step.result.names.isdisjoint(reader.task.names):
+        return set()
+    lines = (reader.names(line) for line in step.lines if len(line) <= LONGEST_LINE)
+    return set[str]().union(*(names for names in lines if not names.isdisjoint(reader.task.names)))
