@@ -258,6 +258,27 @@ Resources:
         Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: delete, Path: "/v1/users/{user_id}/plans/{plan_id}"}}
         Exchange: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/plans/{plan_id}/exchanges/{exchange_id}"}}
 
+  Memos:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/memos
+      MemorySize: 1769
+      Layers: [!Ref ModelsLayer]
+      Environment:
+        Variables:
+          STEADFACT_INDEXES_MESSAGES: "true"
+          STEADFACT_CACHE_MB: "700"
+      Policies:
+        - !Ref ReadLedgers
+        - !Ref AppendToLedgers
+        - !Ref ScrubLedgers
+        - !Ref QueueWork
+        - !Ref ReadModels
+        - !Ref ReadPlans
+        - !Ref DeletePlans
+      Events:
+        Proxy: {Type: Api, Properties: {RestApiId: !Ref Api, Method: any, Path: "/api/openmem/v1/{proxy+}"}}
+
   Portal:
     Type: AWS::Serverless::Function
     Properties:
@@ -379,7 +400,8 @@ Resources:
         RestrictPublicBuckets: true
       LifecycleConfiguration:
         Rules:
-          - {Id: plans, Status: Enabled, Prefix: plans/, ExpirationInDays: 31}
+          # A plan lives for 30 days, and may share a pack that is five days older.
+          - {Id: plans, Status: Enabled, Prefix: plans/, ExpirationInDays: 35}
           - {Id: uploads, Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}}
 
   BucketPolicy:
@@ -537,6 +559,8 @@ Resources:
   AskHostedJudge:
     Type: AWS::IAM::ManagedPolicy
     Condition: HasHostedJudge
+    Metadata:
+      cfn-lint: {config: {ignore_checks: [W1030]}}  # SystemOneNeedsAKey rules out the empty ARN
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
