@@ -1,0 +1,99 @@
+"""The service inside the caller's process: httpx hands each request straight to the local gateway."""
+
+import asyncio
+import atexit
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+import httpx
+
+from steadfact.client.errors import BadInput, Unavailable
+from steadfact.local.gateway import Gateway
+from steadfact.local.runtime import Runtime, local_settings
+from steadfact.local.stores import folder_store
+from steadfact_core.backends import StoredKey
+from steadfact_core.domain import errors
+from steadfact_core.models import Models
+from steadfact_core.settings import Settings
+from steadfact_models import ModelUnavailable
+from steadfact_models.catalog import MODELS
+
+URL = "http://in-process.invalid"
+
+
+class InProcess(httpx.BaseTransport, httpx.AsyncBaseTransport):
+    def __init__(self, gateway: Gateway, on_close: Callable[[], object] = lambda: None) -> None:
+        self._gateway, self._on_close = gateway, on_close
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        reply = self._gateway.send(request.method, request.url.raw_path.decode(), request.headers, request.content)
+        return httpx.Response(reply.status, headers=reply.headers, content=reply.body)
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        return await asyncio.to_thread(self.handle_request, request)
+
+    def close(self) -> None:
+        self._on_close()
+
+    async def aclose(self) -> None:
+        await asyncio.to_thread(self._on_close)
+
+
+class _PassingKeys:
+    """Keys that end with the process, so that not even a crash leaves one in the folder."""
+
+    def __init__(self) -> None:
+        self._keys: dict[str, StoredKey] = {}
+
+    def put(self, key: StoredKey) -> None:
+        self._keys[key.digest] = key
+
+    def get(self, digest: str) -> StoredKey | None:
+        return self._keys.get(digest)
+
+    def all(self) -> list[StoredKey]:
+        return list(self._keys.values())
+
+    def delete(self, digest: str) -> None:
+        del self._keys[digest]
+
+
+def open_folder(folder: Path, project: str) -> tuple[InProcess, str]:
+    """A transport whose closing stops the service, and a key to it."""
+    settings = local_settings()
+    with ExitStack() as opening:
+        try:
+            store = opening.enter_context(folder_store(folder))
+            store = store._replace(backend=replace(store.backend, keys=_PassingKeys()))
+            runtime = Runtime(store, settings, ready_models(settings))
+            key = runtime.add_key("in process", project=project)
+        except errors.BadInput as error:
+            raise BadInput(str(error)) from None
+        except (errors.Unavailable, ModelUnavailable) as error:
+            raise Unavailable(str(error)) from error
+        opening.enter_context(runtime.working())
+        running = opening.pop_all()
+    # A worker that is still inside a model when the interpreter ends would abort the process.
+    atexit.register(stop := running.close)
+    running.callback(atexit.unregister, stop)
+    return InProcess(runtime.gateway, stop), key
+
+
+def ready_models(settings: Settings) -> Models:
+    """Refuses a judge or a policy that cannot work, and then prepares whichever models this machine lacks."""
+    models = Models(settings)
+    try:
+        gate = models.gate
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+    is_embedded = settings.judge == "embedded"
+    if gate.policy and is_embedded:
+        raise BadInput("the embedded judge cannot answer a policy's questions: choose the judge systemone or bedrock")
+    needed = [name for name in MODELS if is_embedded or name != "judge"]
+    if missing := [name for name in needed if not models.store.holds(MODELS[name])]:
+        from steadfact_models.prepare import prepare  # slow to import
+
+        prepare(models.store, missing)
+    return models
