@@ -81,10 +81,9 @@ class Archive:
             packs[name].written_at = self._now
         for digests in batches(lacking.items()):
             bodies = {key: sent[key] for key in digests}
-            writes.append(
-                Pack(lineage=lineage, name=digest([plan_name, *digests])[:16], written_at=self._now, bodies=bodies)
-            )
-            packs[writes[-1].name] = Packed(written_at=self._now, digests=digests)
+            name = digest([plan_name, *digests])[:16]  # a retry overwrites it, and leaves no stray
+            writes.append(Pack(lineage=lineage, name=name, written_at=self._now, bodies=bodies))
+            packs[name] = Packed(written_at=self._now, digests=digests)
         _each(self.write, writes)
         return packs
 
@@ -101,7 +100,7 @@ class Archive:
 
     def delete_lineage(self, lineage: str) -> int:
         live = sum(map(self.is_live, self._manifests(lineage)))
-        self.remove(self.paths(f"{lineage}/"))  # packs sort first, so a retry still finds the plan
+        self.remove(self.paths(f"{lineage}/"))
         return live
 
     def sweep(self, lineage: str) -> int:

@@ -38,9 +38,8 @@ def _make(call: Call, request: NewPlan) -> schemas.Plan:
     archive = Archive.of(call)
     try:
         if request.mode == "shadow":
-            return _reply(
-                request, _decide(request, "shadow", call.service.models.exchange_judge, _previous(archive, request))
-            )
+            previous = _previous(archive, request)
+            return _reply(request, _decide(request, "shadow", call.service.models.exchange_judge, previous))
         return _enforce(call, archive, request)
     except Unavailable as error:
         log_failure("a plan was not stored", error, owner=call.owner.key)
