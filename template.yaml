@@ -68,7 +68,7 @@ Rules:
 
 Conditions:
   UsesBedrock: !Equals [!Ref Judge, bedrock]
-  UsesSystemOne: !Equals [!Ref Judge, systemone]
+  UsesSystemOne: !And [!Equals [!Ref Judge, systemone], !Not [!Equals [!Ref JudgeSecretArn, ""]]]
   HasHostedJudge: !Not [!Equals [!Ref Judge, embedded]]
 
 Globals:
@@ -96,6 +96,7 @@ Globals:
         STEADFACT_POLICY: !Ref AdmissionPolicy
         POWERTOOLS_METRICS_NAMESPACE: !Sub Steadfact/${AWS::StackName}
         ORT_DISABLE_TELEMETRY: "1"
+        AWS_ENDPOINT_URL: ""  # empty means AWS; `sam local --env-vars` can set only what is declared here
 
 Resources:
   # ---------------------------------------------------------------- the API
@@ -559,8 +560,6 @@ Resources:
   AskHostedJudge:
     Type: AWS::IAM::ManagedPolicy
     Condition: HasHostedJudge
-    Metadata:
-      cfn-lint: {config: {ignore_checks: [W1030]}}  # SystemOneNeedsAKey rules out the empty ARN
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
