@@ -12,6 +12,24 @@ SHANGHAI = timezone(timedelta(hours=8))
 WEDNESDAY = datetime(2025, 3, 5, 1, 30, tzinfo=SHANGHAI)  # still Tuesday in UTC
 
 
+@pytest.mark.parametrize("text", ["I get my shopping delivered on Sunday evenings.", "We met on Friday nights."])
+def test_a_recurring_time_of_day_is_no_date(text):
+    assert resolve(text, WEDNESDAY) == Dates()
+
+
+@pytest.mark.parametrize(
+    ("text", "is_period"),
+    [
+        ("Print this month's invoice.", False),
+        ("这个月的发票打印出来。", False),
+        ("Decline all this month's invitations.", True),
+        ("这个月的邀请都推掉。", True),
+    ],
+)
+def test_a_date_that_only_names_one_thing_is_no_period(text, is_period):
+    assert (resolve(text, WEDNESDAY).period_end is not None) == is_period
+
+
 def test_a_mention_has_its_span_and_days():
     assert resolve("I moved last month.", WEDNESDAY) == Dates((Mention((8, 18), date(2025, 2, 1), date(2025, 2, 28)),))
 

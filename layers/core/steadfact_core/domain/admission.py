@@ -131,9 +131,15 @@ def _join(claim: Claim, place: Place, settles: tuple[Place, ...] = ()) -> Result
 def _confirm(claim: Claim, place: Place) -> Result:
     memory, held = place
     events = make_way(memory, claim.said_at, sparing=held)
+    outcome: Outcome = "updated" if memory.active else "added"
+    if held.reason == "doubtful":  # the clear words stand, not the hesitant ones
+        result = _append(claim, memory, "active", claim.version.reason, outcome=outcome)
+        since = min(held.valid_from, claim.said_at)
+        result.events[:0] = [*events, Moved(memory.id, held.number, "superseded", "confirmed", since, claim.said_at)]
+        return result
     events += [Repeated(memory.id, held.number, source) for source in claim.version.sources]
     events.append(Moved(memory.id, held.number, "active", "confirmed", claim.said_at, None))
-    return Result(events, "updated" if memory.active else "added", "confirmed", memory.id, held.number)
+    return Result(events, outcome, "confirmed", memory.id, held.number)
 
 
 def _backfill(claim: Claim, memory: Memory) -> Result:

@@ -7,10 +7,12 @@ from steadfact_core.domain.admission import Advice, Claim, Place
 from steadfact_core.domain.fingerprints import essence
 from steadfact_core.domain.memories import Memory
 from steadfact_core.domain.tasks import Finding
+from steadfact_core.refinement.neighbours import Neighbour
 from steadfact_judge import Assessment, Fact, Gate, JudgeError, Reading
 
 _HELD_COMPARED = 3
 _CORRECTS_AT = 0.5
+_ALSO_CHANGES_AT = 0.9
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,9 @@ class Consultation:
         return "FAIL" in _policy_statuses(self.assessment)
 
 
-def consult(gate: Gate, claim: Claim, text: str, reading: Reading, memories: Sequence[Memory]) -> Consultation:
+def consult(gate: Gate, claim: Claim, text: str, reading: Reading, near: Sequence[Neighbour]) -> Consultation:
     """A held version is only an allegation, so it is compared apart and never keeps a claim from being admitted."""
+    memories = [each.memory for each in near]
     standing = [place for memory in memories for place in _standing(memory, claim)]
     if verbatim := [place for place in standing if essence(place.version.text) == essence(claim.version.text)]:
         standing, memories = verbatim[:1], [verbatim[0].memory]
@@ -39,7 +42,7 @@ def consult(gate: Gate, claim: Claim, text: str, reading: Reading, memories: Seq
     about_held = assess(Gate(gate.judge), candidate, held, reading) if held else Assessment("PASS")
     advice = Advice(
         repeats=tuple(standing) if verbatim else _pick(standing, found.duplicates),
-        changes=_pick(standing, found.supersedes[:1]),
+        changes=_pick(standing, _changed(found, standing, near)),
         disputes=_pick(standing, found.disputes),
         surely_disputes=found.findings["conflict"].status == "FAIL",
         repeats_held=_pick(held, about_held.duplicates),
@@ -50,12 +53,12 @@ def consult(gate: Gate, claim: Claim, text: str, reading: Reading, memories: Seq
 
 
 def as_correction(consultation: Consultation) -> Advice:
-    """Feedback needs no sign of change: it replaces the memory with which it most clearly cannot hold."""
-    clashes = [odds["update"] + odds["conflict"] for odds in consultation.assessment.relations]
+    """Feedback needs no sign of change: it replaces the likeliest memory with which it cannot hold."""
     advice = replace(consultation.advice, changes=(), disputes=(), doubt=None)
-    if not clashes or max(clashes) < _CORRECTS_AT:
-        return advice
-    return replace(advice, repeats=(), changes=(consultation.compared[clashes.index(max(clashes))],))
+    for place, odds in zip(consultation.compared, consultation.assessment.relations, strict=False):
+        if odds["update"] + odds["conflict"] >= _CORRECTS_AT:
+            return replace(advice, repeats=(), changes=(place,))
+    return advice
 
 
 def assess(gate: Gate, candidate: Fact, places: Sequence[Place], reading: Reading) -> Assessment:
@@ -74,6 +77,17 @@ def _standing(memory: Memory, claim: Claim) -> list[Place]:
     """The version that stood when the claim was made comes first, so that a late repeat of it joins it."""
     versions = dict.fromkeys(filter(None, (memory.version_at(claim.said_at), memory.active)))
     return [Place(memory, version) for version in versions]
+
+
+def _changed(found: Assessment, standing: Sequence[Place], near: Sequence[Neighbour]) -> list[int]:
+    """The likeliest subject. "Use Slack from now on" could change many, so any other must be named in so many words."""
+    named = {each.memory.id for each in near if each.shares_words}
+    changed = sorted(found.supersedes)
+    return changed[:1] + [
+        index
+        for index in changed[1:]
+        if found.relations[index]["update"] >= _ALSO_CHANGES_AT and standing[index].memory.id in named
+    ]
 
 
 def _pick(places: Sequence[Place], indexes: Sequence[int]) -> tuple[Place, ...]:

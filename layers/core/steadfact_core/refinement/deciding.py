@@ -11,11 +11,11 @@ from steadfact_core.domain.instructions import instruct
 from steadfact_core.domain.memories import MemoryKind, Profile, Version
 from steadfact_core.domain.state import State
 from steadfact_core.domain.tasks import Decision, Finding, Task
-from steadfact_core.recall.memories import Probe, memory_index
+from steadfact_core.recall.memories import MemoryIndex, Probe, memory_index
 from steadfact_core.refinement.advising import as_correction, assess, consult, findings_of
 from steadfact_core.refinement.batch import Batch, Outdated
 from steadfact_core.refinement.embedding import stored
-from steadfact_core.refinement.neighbours import neighbours
+from steadfact_core.refinement.neighbours import Neighbour, neighbours
 from steadfact_core.refinement.spoken_deletion import named_by
 from steadfact_core.refinement.statements import Statement
 from steadfact_core.refinement.withheld import catching_purge, withheld_from
@@ -23,6 +23,8 @@ from steadfact_core.refinement.wording import Wording, word
 from steadfact_judge import Fact, Gate, Reading
 
 STANDING_AT = 0.5
+_FEW_WORDS = 5
+_TALK_CHARS = 200
 
 
 class Decider:
@@ -58,8 +60,7 @@ class Decider:
             result = instruct(new_id, message, claim.version, period_end=period_end, scope_ended=scope_ended)
             return self._record(statement, result)
 
-        audiences = (message.labels.audience,)
-        near = neighbours(index, probe, audiences=audiences, speaker=message.name, at=message.chat_time)
+        near = self._neighbours(statement, index, probe)
         found = consult(self._models.gate, claim, wording.compared, statement.reading, near)
         advice = as_correction(found) if self._is_feedback else found.advice
         if found.breaks_policy:
@@ -69,6 +70,16 @@ class Decider:
         else:
             result = admit(claim, advice)
         return self._record(statement, result, found.findings)
+
+    def _neighbours(self, statement: Statement, index: MemoryIndex, probe: Probe) -> list[Neighbour]:
+        message = statement.turn.message
+        is_elliptical = self._is_feedback or statement.is_dependent or sum(map(_worth, probe.terms)) <= _FEW_WORDS
+        said = " ".join(each.text[-_TALK_CHARS:] for each in statement.turn.before[-2:]) if is_elliptical else ""
+        talk = Probe.of([said], self._models.encoder)[0] if said and index.memories else None
+        audiences, at = (message.labels.audience,), message.chat_time
+        return neighbours(
+            index, probe, audiences=audiences, speaker=message.name, at=at, talk=talk, is_elliptical=is_elliptical
+        )
 
     def _claim(self, statement: Statement, wording: Wording, probe: Probe) -> Claim:
         message, reading = statement.turn.message, statement.reading
@@ -139,6 +150,11 @@ class Decider:
 def describe(profile: Profile, reading: Reading, kind: MemoryKind | None = None) -> Profile:
     kind = kind or ("preference" if reading.kinds["preference"] > reading.kinds["fact"] else "fact")
     return replace(profile, kind=kind, standing=kind == "preference" and reading.standing >= STANDING_AT)
+
+
+def _worth(term: str) -> float:
+    """A Chinese word of two characters makes about four terms."""
+    return 1 if term.isascii() else 0.25
 
 
 def _is_for_now(statement: Statement, wording: Wording) -> bool:

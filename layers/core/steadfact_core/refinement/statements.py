@@ -1,5 +1,6 @@
 """Finds the statements in a user's messages, and has the judge read each."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -10,10 +11,11 @@ from steadfact_core.text.own_words import ends_role_play, own_sentences, sets_ro
 from steadfact_core.text.sentences import clauses
 from steadfact_judge import Judge, Reading
 
-DEPENDS_AT = 0.5
+_PRONOUN = re.compile(r"\W*(?:(?:he|she|they|his|her|their|it|its|that)\b|[他她它])", re.IGNORECASE)
+_DEPENDS_AT = 0.5
 _SURE = 0.8
-_SAME_SUBJECT = 0.4
-"""Clauses at least this alike in meaning tell one story: "I've changed jobs, I work at a bakery now"."""
+_SAME_SUBJECT = 0.5
+"""Clauses at least this alike in meaning tell one story: "I run every day and I love running"."""
 _SENTENCES_AT_ONCE = 32
 
 
@@ -55,6 +57,11 @@ class Statement:
     def is_lasting(self) -> bool:
         return self.reading.kind in ("preference", "fact")
 
+    @property
+    def is_dependent(self) -> bool:
+        """Whether it needs what was said just before it."""
+        return self.reading.dependent >= _DEPENDS_AT or bool(_PRONOUN.match(self.text))
+
 
 def read_turns(turns: Sequence[Turn], judge: Judge, encoder: Encoder) -> list[list[Statement]]:
     """All the turns' sentences and clauses go to the judge in one batch."""
@@ -79,7 +86,7 @@ def _divide(
     whole = Statement(turn, sentence, readings[turn.words(sentence)])
     pieces = [Statement(turn, span, readings[turn.words(span)]) for span in parts]
     lasting = [piece for piece in pieces if piece.reading.durable >= _SURE]
-    if len(pieces) < 2 or not lasting or any(piece.reading.dependent >= DEPENDS_AT for piece in lasting):
+    if len(pieces) < 2 or not lasting or any(piece.is_dependent for piece in lasting):
         return [whole]
     if len(lasting) > 1:
         return pieces if _stand_apart(lasting, encoder) or not whole.is_lasting else [whole]
@@ -113,7 +120,8 @@ def _join_dependents(statements: Sequence[Statement]) -> Iterator[Statement]:
 def _continues(first: Statement, second: Statement) -> bool:
     between = first.turn.words((first.span[1], second.span[0]))
     is_adjacent = BLANK not in between and not any(map(str.isalnum, between))
-    return is_adjacent and first.is_lasting and second.is_lasting and second.reading.dependent >= DEPENDS_AT
+    are_alike = (first.is_lasting and second.is_lasting) or first.reading.kind == second.reading.kind == "once"
+    return is_adjacent and are_alike and second.is_dependent
 
 
 def _is_played(message: Message, before: Sequence[Message]) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
 from steadfact_core.domain.messages import Message, Source
-from steadfact_core.refinement.statements import DEPENDS_AT, Statement
+from steadfact_core.refinement.statements import Statement
 from steadfact_core.text import dates
 from steadfact_core.text.secrets import redact
 from steadfact_core.text.sentences import sentences
@@ -25,7 +25,7 @@ def word(statement: Statement, judge: Judge) -> Wording:
     said_at = message.chat_time.astimezone(timezone(timedelta(minutes=message.utc_offset)))
     found = dates.resolve(statement.text, said_at)
     text = dates.annotate(statement.text, found)
-    if statement.reading.dependent >= DEPENDS_AT and (answered := _answered(statement)):
+    if statement.is_dependent and (answered := _answered(statement)):
         before, quoted = answered
         turn = before.content[quoted.start : quoted.end]
         rewritten = judge.rewrite(text, turn)
@@ -36,10 +36,13 @@ def word(statement: Statement, judge: Judge) -> Wording:
 
 
 def _answered(statement: Statement) -> tuple[Message, Source] | None:
-    """The question or the proposal that ends the turn before."""
+    """The sentence before it, or else the question or the proposal that ends the turn before."""
+    message = statement.turn.message
+    if earlier := [span for span in statement.turn.sentences if span[1] <= statement.span[0]]:
+        return message, message.source(earlier[-1])
     if not statement.turn.before or (before := statement.turn.before[-1]).role not in ("user", "assistant"):
         return None
-    if before.labels.audience not in (None, statement.turn.message.labels.audience):
+    if before.labels.audience not in (None, message.labels.audience):
         return None
     if not (spans := sentences(before.content)):
         return None

@@ -131,7 +131,8 @@ def _stands_alone(left: str, joint: str, right: str) -> bool:
     """Whether a statement means the same without the one before it."""
     next_joint = _JOINT.search(right)
     clause = right[: next_joint.start()] if next_joint else right
-    corrects = (_DENIES.search(left) and joint in (",", "，", ";")) or ("but" in joint and _CHANGES.search(clause))
+    runs_on = joint in (",", "，", ";")
+    corrects = (runs_on and _DENIES.search(left)) or ((runs_on or "but" in joint) and _CHANGES.search(clause))
     return not (
         corrects
         or _LEANS_BACK.search(clause)

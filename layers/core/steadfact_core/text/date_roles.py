@@ -84,6 +84,8 @@ _ONE_OF_MANY = re.compile(
 _IN_A_TITLE = re.compile(r"(?:\w [A-Z]\w+|\b[A-Z]{2,}|the) \Z")
 _DAILY = re.compile(r"\b(?:every|each|daily)\b|每", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"(?<=['’]s)|的")
+_SWEEPING = re.compile(r"\b(?:all|any|every|no)\b|都|全部|所有|一律", re.IGNORECASE)
+_TIMES_OF_DAY = re.compile(r" (?:morning|afternoon|evening|night|lunchtime)s\b", re.IGNORECASE)
 
 
 def role_of(phrase: Phrase, tense: Tense, has_start: bool) -> Role | None:
@@ -110,7 +112,7 @@ def _names_no_day(phrase: Phrase, tense: Tense, has_start: bool) -> bool:
     if phrase.follows(_ONE_OF_MANY) or _RECURS.search(phrase.found.string, phrase.found.end(), phrase.found.end() + 40):
         return True
     if _BARE_WEEKDAY.fullmatch(words) and not has_start:
-        return phrase.follows(_WEEKDAY_TO) or phrase.precedes(_OPENS_A_RANGE)
+        return phrase.follows(_WEEKDAY_TO) or phrase.precedes(_OPENS_A_RANGE) or phrase.precedes(_TIMES_OF_DAY)
     # "From May" is as often a person.
     return (
         words.isalpha()
@@ -130,6 +132,8 @@ def _plain_role(phrase: Phrase, tense: Tense, has_start: bool) -> Role | None:
         return Role.BEFORE
     if phrase.precedes(_HAN_UNTIL):
         return Role.UNTIL
+    if phrase.is_anchored and phrase.precedes(_POSSESSIVE) and not _SWEEPING.search(phrase.found.string):
+        return Role.AT  # "this week's report" names one thing, where "all this week's meetings" names a period
     if phrase.is_anchored:
         return Role.FROM if phrase.precedes(_HAN_RANGE) else Role.DURING
     is_one_weekday = phrase.read is days.weekday and phrase.follows(_ON) and (tense.is_past or tense.is_future)

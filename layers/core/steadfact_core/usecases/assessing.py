@@ -71,7 +71,7 @@ def _stored(call: Call, text: str, agent_id: str | None) -> list[replies.Compare
     near = neighbours(index, probe, audiences=(None, agent_id), speaker=None, at=call.now)
     return [
         replies.Compared(text=version.text, source=version.origin, id=memory.id, version=version.number)
-        for memory in near
+        for memory, *_ in near
         if (version := memory.active)
     ]
 

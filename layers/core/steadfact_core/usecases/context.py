@@ -11,6 +11,7 @@ from steadfact_core.ledger.folds import Fold
 from steadfact_core.recall import prompt
 from steadfact_core.recall.memories import MemoryIndex, Probe, Probes, memory_index
 from steadfact_core.recall.relevance import CONCERNS_AT, INSTRUCTION_CONCERNS_AT
+from steadfact_core.recall.subjects import subject
 from steadfact_core.recall.vectors import Encoder
 from steadfact_core.schemas.replies import Context, Hit
 from steadfact_core.schemas.requests import AskContext
@@ -83,7 +84,10 @@ def _instructions(state: State, request: AskContext, probe: Probe, encoder: Enco
 
 def _memories(index: MemoryIndex, request: AskContext, probe: Probe, now: datetime) -> list[Hit]:
     ranked = index.rank(probe, lambda memory: _is_live(memory, request, now), _MAX_MEMORIES, floor=CONCERNS_AT)
-    return [memory_hit(memory, memory.current, likeness.score) for memory, likeness in ranked]
+    hits = [memory_hit(memory, memory.current, likeness.score) for memory, likeness in ranked]
+    for hit in hits:
+        hit.about = subject(index.memories[hit.id], request.query[:QUERY_CHARS])
+    return hits
 
 
 def _is_live(memory: Memory, request: AskContext, now: datetime) -> bool:
