@@ -1,0 +1,1 @@
+"""MemOS Cloud's API, translated to and from this service's use cases."""
