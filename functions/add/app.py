@@ -5,7 +5,7 @@ from http import HTTPStatus
 from aws_lambda_powertools.event_handler import Response
 
 from steadfact_core.http import USER, Api, replies
-from steadfact_core.schemas.exports import ExportPage, Imported
+from steadfact_core.schemas.exports import Imported, ImportPage
 from steadfact_core.schemas.replies import Memory, NotAdmitted, Task
 from steadfact_core.schemas.requests import AddMemory, AddMessages
 from steadfact_core.usecases import adding, importing, remembering
@@ -30,6 +30,6 @@ def add_memory(user_id: str, body: AddMemory) -> Response[Memory | NotAdmitted |
 
 
 @app.post(f"{USER}/import", responses=replies({200: Imported}))
-def import_page(user_id: str, body: ExportPage) -> Imported:
+def import_page(user_id: str, body: ImportPage) -> Imported:
     """Takes in one page of an export."""
     return importing.import_page(app.call(user_id), body)

@@ -17,7 +17,7 @@ handler = app.resolve
 @app.delete(f"{USER}/memories/<memory_id>", responses=replies({200: Receipt, 202: Task}))
 def delete_memory(user_id: str, memory_id: str) -> Response[Receipt | Task]:
     """Deletes every version of a memory, the sentences that stated it, and their echoes."""
-    return _reply(deleting.delete_memory(app.call(user_id), memory_id))
+    return _reply(deleting.delete_memory(app.call(user_id), segment(memory_id)))
 
 
 @app.delete(USER, responses=replies({200: Receipt, 202: Task}))

@@ -15,6 +15,7 @@ app = Api()
 handler = app.resolve
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
+Wanted = Annotated[str | None, Query(min_length=1)]
 
 
 @app.post(f"{USER}/search", responses=replies({200: Results}))
@@ -33,7 +34,7 @@ def get_context(user_id: str, body: AskContext) -> Context:
 def list_memories(
     user_id: str,
     status: VersionStatus | None = None,
-    key: str | None = None,
+    key: Wanted = None,
     cursor: str | None = None,
     limit: Limit = 200,
 ) -> MemoryPage:
@@ -44,12 +45,12 @@ def list_memories(
 @app.get(f"{USER}/memories/<memory_id>", responses=replies({200: Memory}))
 def get_memory(user_id: str, memory_id: str) -> Memory:
     """A memory with all its versions."""
-    return reading.get_memory(app.call(user_id), memory_id)
+    return reading.get_memory(app.call(user_id), segment(memory_id))
 
 
 @app.get(f"{USER}/messages", responses=replies({200: MessagePage}))
 def list_messages(
-    user_id: str, conversation_id: str | None = None, cursor: str | None = None, limit: Limit = 200
+    user_id: str, conversation_id: Wanted = None, cursor: str | None = None, limit: Limit = 200
 ) -> MessagePage:
     """Lists messages in the order said."""
     return reading.list_messages(app.call(user_id), conversation_id=conversation_id, cursor=cursor, limit=limit)
@@ -64,7 +65,7 @@ def get_message(user_id: str, message_id: str) -> Message:
 @app.get(f"{USER}/tasks/<task_id>", responses=replies({200: Task}))
 def get_task(user_id: str, task_id: str) -> Task:
     """How far a task has come."""
-    return reading.get_task(app.call(user_id), task_id)
+    return reading.get_task(app.call(user_id), segment(task_id))
 
 
 @app.get(f"{USER}/export", responses=replies({200: ExportPage}))

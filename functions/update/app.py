@@ -2,7 +2,7 @@
 
 from aws_lambda_powertools.event_handler import Response
 
-from steadfact_core.http import USER, Api, replies
+from steadfact_core.http import USER, Api, replies, segment
 from steadfact_core.schemas.replies import Memory, Task
 from steadfact_core.schemas.requests import EditMemory, Feedback, ResolveVersion
 from steadfact_core.usecases import adding, remembering
@@ -14,13 +14,13 @@ handler = app.resolve
 @app.patch(f"{USER}/memories/<memory_id>", responses=replies({200: Memory}))
 def edit_memory(user_id: str, memory_id: str, body: EditMemory) -> Memory:
     """Adds a version with new text, or changes the title."""
-    return remembering.edit_memory(app.call(user_id), memory_id, body)
+    return remembering.edit_memory(app.call(user_id), segment(memory_id), body)
 
 
 @app.post(f"{USER}/memories/<memory_id>/resolve", responses=replies({200: Memory}))
 def resolve_version(user_id: str, memory_id: str, body: ResolveVersion) -> Memory:
     """Accepts or rejects a held version."""
-    return remembering.resolve_version(app.call(user_id), memory_id, body)
+    return remembering.resolve_version(app.call(user_id), segment(memory_id), body)
 
 
 @app.post(f"{USER}/feedback", responses=replies({200: Task, 202: Task}))
@@ -32,4 +32,4 @@ def add_feedback(user_id: str, body: Feedback) -> Response[Task]:
 @app.post(f"{USER}/tasks/<task_id>/retry", responses=replies({202: Task}))
 def retry_task(user_id: str, task_id: str) -> Response[Task]:
     """Queues a failed task again."""
-    return app.task_reply(adding.retry(app.call(user_id), task_id), waited=False)
+    return app.task_reply(adding.retry(app.call(user_id), segment(task_id)), waited=False)

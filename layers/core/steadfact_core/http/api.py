@@ -1,5 +1,6 @@
 """Powertools' REST resolver, with this service's identity, limits and errors."""
 
+import json
 from collections.abc import Mapping
 from datetime import timedelta
 from hashlib import blake2b
@@ -8,18 +9,21 @@ from typing import Any
 from urllib.parse import unquote
 
 from aws_lambda_powertools.event_handler import APIGatewayRestResolver, Response
+from aws_lambda_powertools.event_handler.api_gateway import ResponseBuilder
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEvent
 from aws_lambda_powertools.utilities.typing import LambdaContext
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
-from steadfact_core.domain.errors import BadInput, Forbidden, NotFound, Refusal, Unauthenticated, Unavailable
+from steadfact_core.domain.errors import BadInput, Forbidden, NotFound, Refusal, TooLarge, Unauthenticated, Unavailable
 from steadfact_core.domain.owners import Owner
 from steadfact_core.domain.tasks import Ticket
+from steadfact_core.http.guards import fits_lambda, refuse_unread_input
 from steadfact_core.http.problems import describe, problem, status_of
 from steadfact_core.observability import log_failure
 from steadfact_core.schemas.events import Identity
+from steadfact_core.schemas.fields import MAX_NAME_CHARS
 from steadfact_core.schemas.replies import Task
 from steadfact_core.service import service_for
 from steadfact_core.usecases.call import Call
@@ -30,6 +34,8 @@ USER = "/v1/users/<user_id>"
 _TIME_LIMIT = timedelta(seconds=25)
 """API Gateway gives up after 29 seconds."""
 _TIME_TO_REPLY = timedelta(seconds=2)
+_MAX_NESTING = 200
+"""Where the JSON parser stops."""
 
 
 class Api(APIGatewayRestResolver):
@@ -42,6 +48,7 @@ class Api(APIGatewayRestResolver):
             serializer=lambda reply: to_json(reply).decode(),
             json_body_deserializer=_parse_json,
         )
+        self.use([refuse_unread_input])
         self.exception_handler(Exception)(self._on_error)
         self.not_found(lambda _: self._on_error(NotFound("there is no such route")))
 
@@ -52,11 +59,15 @@ class Api(APIGatewayRestResolver):
         # Powertools keeps these two on its class, where the local server's containers would share them.
         self.current_event = APIGatewayProxyEvent(event, _parse_json)
         self.lambda_context = context
-        return super().resolve(event, context)
+        result = super().resolve(event, context)
+        if fits_lambda(result["body"] or ""):
+            return result
+        refusal = self._on_error(TooLarge("the reply would be past 6 MB: ask for less at once"))
+        return ResponseBuilder[APIGatewayProxyEvent](refusal).build(self.current_event)
 
     def call(self, user_id: str) -> Call:
         """The request, on behalf of the user in its path."""
-        return self.call_for(segment(user_id))
+        return self.call_for(unquote(user_id, errors="strict"))
 
     def call_for(self, user_id: str) -> Call:
         identity = self._identity()
@@ -102,10 +113,13 @@ class Api(APIGatewayRestResolver):
         event = self.current_event
         if not (key := event.headers.get("idempotency-key")):
             return None
+        # The same request, however another try spaces its JSON, orders its fields or encodes its path.
+        path = [unquote(each) for each in event.path.rstrip("/").split("/")]
+        request = json.dumps([event.http_method, path, event.query_string_parameters, event.json_body], sort_keys=True)
         # The request's digest is keyed by what only the caller keeps, so it cannot confirm a guess at deleted text.
         secret = blake2b(key.encode()).digest()
-        request = f"{event.http_method} {event.path.rstrip('/')} {event.body or ''}".encode(errors="replace")
-        return Ticket(blake2b(secret, digest_size=16).digest(), blake2b(request, key=secret, digest_size=16).digest())
+        digest = blake2b(request.encode(), key=secret, digest_size=16).digest()
+        return Ticket(blake2b(secret, digest_size=16).digest(), digest)
 
     def _on_error(self, error: Exception) -> Response[Any]:
         if isinstance(error, RequestValidationError):
@@ -122,11 +136,15 @@ class Api(APIGatewayRestResolver):
 
 def segment(encoded: str) -> str:
     """A REST API leaves the path encoded, so that `a%2Fb` is one segment. It is decoded once, here."""
-    return unquote(encoded, errors="strict")
+    decoded = unquote(encoded, errors="strict")
+    if len(decoded) > MAX_NAME_CHARS:
+        raise BadInput(f"an id in the path must have at most {MAX_NAME_CHARS} characters")
+    return decoded
 
 
 def _parse_json(body: str) -> Any:
     try:
         return from_json(body.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}"), allow_inf_nan=False)
     except ValueError as error:
-        raise BadInput(f"the body is not valid JSON: {error}") from None
+        cause = str(error).replace("recursion limit exceeded", f"it must be nested at most {_MAX_NESTING} deep")
+        raise BadInput(f"the body is not valid JSON: {cause}") from None

@@ -1,27 +1,37 @@
 """What a route may answer, for the OpenAPI document."""
 
-from http import HTTPStatus
 from typing import Any
 
 from pydantic import BaseModel
 
-from steadfact_core.http.problems import CONTENT_TYPE, STATUSES
+from steadfact_core.http.problems import CONTENT_TYPE
 from steadfact_core.schemas.replies import Problem
 
-_REFUSALS = (*STATUSES.values(), HTTPStatus.UNPROCESSABLE_ENTITY)
+_REFUSALS = {
+    400: "The request cannot be read.",
+    401: "The token is missing, unknown, revoked or expired.",
+    403: "The token may not act for this user.",
+    404: "This user has nothing with this id.",
+    409: "It conflicts with what is stored.",
+    413: "The body, or the reply, is past 6 MB.",
+    422: "A field is unknown, missing, of the wrong kind or past its limit.",
+    429: "Too many requests, or too many of this user's messages waiting.",
+    503: "Trying again later may work.",
+}
+_SUCCESSES = {200: "Done.", 201: "Stored.", 202: "Accepted. The task goes on."}
 
 
 def replies(models: dict[int, Any]) -> dict[int, Any]:
     """A route's own replies by status, and the problem documents that any route may give."""
-    documented = {int(status): _reply(status, {CONTENT_TYPE: Problem}) for status in _REFUSALS}
+    documented = {status: _reply(status, {CONTENT_TYPE: Problem}) for status in _REFUSALS}
     for status, model in models.items():
         also = {CONTENT_TYPE: Problem} if status in documented else {}
-        documented[status] = _reply(HTTPStatus(status), {"application/json": model, **also})
+        documented[status] = _reply(status, {"application/json": model, **also})
     return dict(sorted(documented.items()))
 
 
-def _reply(status: HTTPStatus, models: dict[str, type[BaseModel]]) -> dict[str, Any]:
+def _reply(status: int, models: dict[str, type[BaseModel]]) -> dict[str, Any]:
     return {
-        "description": status.name.replace("_", " ").capitalize(),
+        "description": (_REFUSALS | _SUCCESSES)[status],
         "content": {kind: {"model": model} for kind, model in models.items()},
     }

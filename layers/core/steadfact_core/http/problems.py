@@ -1,5 +1,6 @@
 """The one map from what went wrong to a status and an RFC 9457 document."""
 
+import re
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from aws_lambda_powertools.event_handler import Response
 
 from steadfact_core.domain import errors
+from steadfact_core.schemas.fields import FAULTS_SHOWN
 from steadfact_core.schemas.replies import Problem
 
 CONTENT_TYPE = "application/problem+json"
@@ -25,8 +27,13 @@ _EXTRA_HEADERS = {
     HTTPStatus.TOO_MANY_REQUESTS: {"Retry-After": "30"},
     HTTPStatus.SERVICE_UNAVAILABLE: {"Retry-After": "1"},
 }
-_FAULTS_SHOWN = 5
 _NAME_SHOWN = 80
+_REASONS = {
+    "extra_forbidden": "this field is not known",
+    "missing": "this is required",
+    # pydantic's own words speak of dictionaries, and name our classes.
+    **dict.fromkeys(("dict_type", "model_type", "model_attributes_type"), "it must be a JSON object"),
+}
 
 
 def problem(status: HTTPStatus, detail: str) -> Response[str]:
@@ -40,7 +47,7 @@ def status_of(refusal: errors.Refusal) -> HTTPStatus:
 
 def describe(faults: Sequence[Mapping[str, Any]]) -> str:
     """pydantic's errors as one line that names each field. The values that were sent are left out."""
-    return "; ".join(f"{_field(fault['loc'])}: {_reason(fault)}" for fault in faults[:_FAULTS_SHOWN])
+    return "; ".join(f"{_field(fault['loc'])}: {_reason(fault)}" for fault in faults[:FAULTS_SHOWN])
 
 
 def _field(location: Sequence[str | int]) -> str:
@@ -52,6 +59,5 @@ def _field(location: Sequence[str | int]) -> str:
 
 
 def _reason(fault: Mapping[str, Any]) -> str:
-    if fault["type"] == "extra_forbidden":
-        return "this field is not known"
-    return str(fault["msg"]).removeprefix("Value error, ")
+    said = str(fault["msg"]).removeprefix("Value error, ").replace(" after validation", "")
+    return _REASONS.get(fault["type"]) or re.sub(r"^(Input|String|List|Value) should", "it must", said)

@@ -3,14 +3,14 @@
 from pydantic import BaseModel, Field
 
 
-class Wake(BaseModel):
+class Wake(BaseModel, hide_input_in_errors=True):
     """The queue's only message: look at this user."""
 
     owner: str = Field(pattern=r"^[A-Za-z0-9_-]+\.[0-9a-f]{32}$")
     mark: int | None = None
 
 
-class TokenEvent(BaseModel):
+class TokenEvent(BaseModel, hide_input_in_errors=True):
     token: str = Field(alias="authorizationToken", repr=False)
     method_arn: str = Field(alias="methodArn")
 

@@ -2,16 +2,16 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
-from steadfact_core.schemas.fields import Name, Request, Time
+from steadfact_core.schemas.fields import Many, Name, Record, Request, Time
 from steadfact_core.schemas.replies import Instruction, Memory, Message
 
 PAGE_ITEMS = 1_000
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 
 
-class Fingerprint(Request):
+class Fingerprint(Record):
     """A keyed digest of a forgotten statement, which is not stored again if it was said by `until`."""
 
     salt: Digest
@@ -19,15 +19,26 @@ class Fingerprint(Request):
     until: Time
 
 
-class ExportPage(Request):
+class ExportPage(Record):
     format: Literal[1] = 1
-    forgotten_ids: list[Name] = Field([], max_length=PAGE_ITEMS)
-    fingerprints: list[Fingerprint] = Field([], max_length=PAGE_ITEMS)
-    messages: list[Message] = Field([], max_length=PAGE_ITEMS)
-    memories: list[Memory] = Field([], max_length=PAGE_ITEMS)
-    instructions: list[Instruction] = Field([], max_length=PAGE_ITEMS)
-    plans: list[dict[str, Any]] = Field([], max_length=PAGE_ITEMS)
+    forgotten_ids: Many[Name] = Field([], max_length=PAGE_ITEMS)
+    fingerprints: Many[Fingerprint] = Field([], max_length=PAGE_ITEMS)
+    messages: Many[Message] = Field([], max_length=PAGE_ITEMS)
+    memories: Many[Memory] = Field([], max_length=PAGE_ITEMS)
+    instructions: Many[Instruction] = Field([], max_length=PAGE_ITEMS)
+    plans: Many[dict[str, Any]] = Field([], max_length=PAGE_ITEMS)
     cursor: str | None = None
+
+
+class ImportPage(ExportPage, Request):
+    """A page of an export. A field that is not known, at any depth, is refused, since it would be lost."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_throughout(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("format") not in (None, 1):
+            raise ValueError("format is not 1, the only format of export that this release reads")
+        return dict(ExportPage.model_validate(data, extra="forbid"))
 
 
 class Imported(BaseModel):

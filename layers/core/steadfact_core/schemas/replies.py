@@ -3,15 +3,43 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
-from steadfact_core.schemas.fields import MAX_MESSAGE_CHARS, Metadata, Name, Tags, Time, VersionNumber
+from steadfact_core.schemas.fields import (
+    MAX_MESSAGE_CHARS,
+    MAX_NAME_CHARS,
+    MAX_TOOL_CALL_BYTES,
+    MAX_TOOL_CALL_DEPTH,
+    DerivedTime,
+    Many,
+    Metadata,
+    Name,
+    Record,
+    Tags,
+    Time,
+    VersionNumber,
+    json_within,
+)
 
 Status = Literal["PASS", "FAIL", "INCONCLUSIVE", "ERROR"]
 Kind = Literal["preference", "fact", "once", "discussion", "passing", "forget"]
-Stored = Annotated[str, Field(max_length=2 * MAX_MESSAGE_CHARS)]
-"""Text as we keep it, which redaction and dates may have lengthened."""
-Offset = Annotated[int, Field(ge=0, le=2 * MAX_MESSAGE_CHARS)]
+
+_GROWTH = 4
+"""Redaction and dates may have lengthened the text that we keep."""
+_MAX_FINDINGS = 100
+Stored = Annotated[str, Field(max_length=_GROWTH * MAX_MESSAGE_CHARS)]
+Caption = Annotated[str, Field(max_length=_GROWTH * MAX_NAME_CHARS)]
+Offset = Annotated[int, Field(ge=0, le=_GROWTH * MAX_MESSAGE_CHARS)]
+StoredCalls = Annotated[
+    Many[dict[str, Any]], json_within(size=_GROWTH * MAX_TOOL_CALL_BYTES, depth=MAX_TOOL_CALL_DEPTH)
+]
+
+
+def _few(findings: object) -> object:
+    # pydantic would find fault with every entry before it counted them.
+    if isinstance(findings, dict) and len(findings) > _MAX_FINDINGS:
+        raise ValueError(f"it must have at most {_MAX_FINDINGS} entries")
+    return findings
 
 
 class Problem(BaseModel):
@@ -23,25 +51,25 @@ class Problem(BaseModel):
     detail: str
 
 
-class Finding(BaseModel):
+class Finding(Record):
     status: Status
     probability: float = Field(ge=0, le=1, description="The probability of yes.")
 
 
-class Decision(BaseModel):
+class Decision(Record):
     message_id: Name | None = None
     start: Offset = 0
     end: Offset = 0
     text: Stored | None = Field(None, description="The statement, read from its message.")
     kind: Kind
-    findings: dict[Name, Finding] = {}
+    findings: Annotated[dict[Name, Finding], BeforeValidator(_few)] = {}
     outcome: Literal[
         "added", "updated", "joined", "held", "backfilled", "instruction", "history", "forgotten", "refused"
     ]
     reason: Stored
     memory_id: Name | None = None
     version: VersionNumber | None = None
-    candidates: list[Name] = Field([], description="The memories that a request to forget deleted, or may mean.")
+    candidates: Many[Name] = Field([], description="The memories that a request to forget deleted, or may mean.")
 
 
 class Receipt(BaseModel):
@@ -63,10 +91,11 @@ class Task(BaseModel):
     created_at: datetime
     message_ids: list[str] = []
     decisions: list[Decision] = []
+    more_decisions: int = Field(0, description="How many did not fit this reply. Each message has its own.")
     receipt: Receipt | None = None
 
 
-class Labelled(BaseModel):
+class Labelled(Record):
     agent_id: Name | None = None
     visibility: Literal["user", "agent"] = "user"
     tags: Tags = []
@@ -78,18 +107,20 @@ class Message(Labelled):
     conversation_id: Name
     role: Literal["user", "assistant", "system", "tool"]
     content: Stored = Field(description="Forgotten characters read as █.")
+    forgotten: Many[tuple[Offset, Offset]] = Field([], description="The start and end of each run of those.")
     name: Name | None = None
     chat_time: Time
     utc_offset: int = Field(0, gt=-1440, lt=1440, description="Minutes east of UTC in the speaker's own time.")
     recorded_at: Time
     scope_id: Name | None = None
     tool_call_id: Name | None = None
-    tool_calls: list[dict[str, Any]] | None = None
+    tool_calls: StoredCalls | None = None
     refined: bool = Field(True, description="False while it waits for the judge.")
-    decisions: list[Decision] = []
+    decisions: Many[Decision] = []
+    more_decisions: int = Field(0, description="How many did not fit this reply.")
 
 
-class Source(BaseModel):
+class Source(Record):
     """The characters of a message's `content` that stated something."""
 
     message_id: Name
@@ -99,18 +130,18 @@ class Source(BaseModel):
     conversation_id: Name
 
 
-class Version(BaseModel):
+class Version(Record):
     version: VersionNumber
     text: Stored
     value: Name | None = Field(None, description="The one of the memory's `choices` that it states.")
     status: Literal["active", "superseded", "held", "rejected"]
     reason: Stored
-    valid_from: Time
-    valid_to: Time | None = None
+    valid_from: DerivedTime
+    valid_to: DerivedTime | None = None
     recorded_at: Time
-    source: Name
-    message_ids: list[Name] = []
-    sources: list[Source] = []
+    source: Caption
+    message_ids: Many[Name] = []
+    sources: Many[Source] = []
     worded_by: Name | None = Field(None, description="The message whose words the text holds.")
     quoted: Source | None = Field(None, description="The turn that it answered, when the text includes that.")
 
@@ -119,12 +150,13 @@ class Memory(Labelled):
     id: Name
     kind: Literal["preference", "fact"]
     key: Name | None = None
-    title: Name | None = None
+    title: Caption | None = None
     speaker: Name | None = None
     standing: bool = False
     choices: Tags = []
-    expires_at: Time | None = None
-    versions: list[Version] = Field(min_length=1)
+    expires_at: DerivedTime | None = None
+    versions: Many[Version] = Field(min_length=1)
+    more_versions: int = Field(0, description="How many old versions did not fit this reply. An export has them all.")
 
     @property
     def active(self) -> Version | None:
@@ -139,7 +171,7 @@ class Instruction(Labelled):
     speaker: Name | None = None
     scope_id: Name | None = None
     everywhere: bool = False
-    expires_at: Time
+    expires_at: DerivedTime
 
 
 class Hit(BaseModel):

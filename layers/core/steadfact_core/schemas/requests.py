@@ -2,13 +2,17 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, StrictBool, field_validator, model_validator
+from pydantic import BeforeValidator, Field, StrictBool, TypeAdapter, model_validator
 
 from steadfact_core.schemas.fields import (
     MAX_MESSAGE_CHARS,
     MAX_MESSAGES,
+    MAX_TEXT_PARTS,
+    MAX_TOOL_CALL_BYTES,
+    MAX_TOOL_CALL_DEPTH,
     Ids,
     LongText,
+    Many,
     Metadata,
     Name,
     Request,
@@ -16,7 +20,7 @@ from steadfact_core.schemas.fields import (
     Text,
     Time,
     VersionNumber,
-    canonical_json,
+    json_within,
 )
 
 Mode = Literal["async", "sync"]
@@ -27,25 +31,33 @@ class TextPart(Request):
     text: str
 
 
+_Plain = Annotated[str, Field(max_length=MAX_MESSAGE_CHARS)]
+_Parts = Annotated[Many[TextPart], Field(max_length=MAX_TEXT_PARTS)]
+_FORMS: dict[type, TypeAdapter[Any]] = {str: TypeAdapter(_Plain), list: TypeAdapter(_Parts)}
+
+
+def _in_its_form(content: object) -> object:
+    """Left to itself, a union also reports why the value is not of the form that was never meant."""
+    if type(content) not in _FORMS:
+        raise ValueError("it must be text, or a list of text parts")
+    return _FORMS[type(content)].validate_python(content)
+
+
+ToolCalls = Annotated[Many[dict[str, Any]], json_within(size=MAX_TOOL_CALL_BYTES, depth=MAX_TOOL_CALL_DEPTH)]
+
+
 class NewMessage(Request):
     role: Literal["user", "assistant", "system", "tool"]
-    content: Annotated[str, Field(max_length=MAX_MESSAGE_CHARS)] | list[TextPart] = ""
+    content: Annotated[_Plain | _Parts, BeforeValidator(_in_its_form)] = ""
     id: Name | None = Field(None, description="Unique within the user. It makes a resend harmless.")
     name: Name | None = Field(None, description="The speaker.")
     chat_time: Time | None = Field(None, description="When it was said; now by default.")
-    tool_calls: list[dict[str, Any]] | None = None
+    tool_calls: ToolCalls | None = None
     tool_call_id: Name | None = None
 
     @property
     def text(self) -> str:
         return self.content if isinstance(self.content, str) else "\n".join(part.text for part in self.content)
-
-    @field_validator("tool_calls")
-    @classmethod
-    def _fits(cls, calls: list[dict[str, Any]] | None) -> list[dict[str, Any]] | None:
-        if len(canonical_json(calls)) > MAX_MESSAGE_CHARS:
-            raise ValueError(f"it must have at most {MAX_MESSAGE_CHARS:,} characters of JSON")
-        return calls or None
 
     @model_validator(mode="after")
     def _has_content(self) -> Self:
@@ -73,7 +85,7 @@ class Labelled(Request):
 
 class AddMessages(Labelled):
     conversation_id: Name
-    messages: list[NewMessage] = Field(min_length=1, max_length=MAX_MESSAGES)
+    messages: Many[NewMessage] = Field(min_length=1, max_length=MAX_MESSAGES)
     mode: Mode = "async"
     infer: StrictBool = Field(
         True, description="With false, the messages are indexed and no memory is drawn from them."
@@ -184,12 +196,12 @@ class CustomCriterion(Request):
     id: Name
     question: Text
     expected: StrictBool = True
-    pass_at: float = Field(0.8, ge=0, le=1)
-    fail_at: float = Field(0.2, ge=0, le=1)
+    pass_at: float = Field(0.8, ge=0, le=1, strict=True)
+    fail_at: float = Field(0.2, ge=0, le=1, strict=True)
 
 
 class Assess(Request):
     candidate: Statement
-    existing: list[Statement] | None = Field(None, max_length=64, description="By default, the nearest memories.")
-    criteria: list[CustomCriterion] = Field([], max_length=16)
+    existing: Many[Statement] | None = Field(None, max_length=64, description="By default, the nearest memories.")
+    criteria: Many[CustomCriterion] = Field([], max_length=16)
     agent_id: Name | None = Field(None, description="Compare with this agent's private memories too.")
