@@ -14,6 +14,7 @@ from steadfact.local.stores import Store
 from steadfact_core.clock import Clock
 from steadfact_core.models import Models
 from steadfact_core.observability import log_failure
+from steadfact_core.plans.stored import sweep_plans
 from steadfact_core.service import Service
 from steadfact_core.settings import Settings
 from steadfact_core.usecases.keys import create_key
@@ -21,6 +22,7 @@ from steadfact_core.usecases.keys import create_key
 PROJECT = "default"
 _WORKERS = 2
 _SWEEP_SECONDS = 30
+_PLAN_SWEEP_SECONDS = 3600
 _WAIT_SECONDS = 0.2
 
 
@@ -68,7 +70,12 @@ class Runtime:
             if not stopping.wait(_SWEEP_SECONDS):
                 self.sweep()
 
-        jobs = [*[lambda: self.refine_next(_WAIT_SECONDS)] * _WORKERS, sweep_now_and_then]
+        def expire_plans() -> None:
+            """On AWS the bucket's lifecycle rule does this."""
+            sweep_plans(self.service)
+            stopping.wait(_PLAN_SWEEP_SECONDS)
+
+        jobs = [*[lambda: self.refine_next(_WAIT_SECONDS)] * _WORKERS, sweep_now_and_then, expire_plans]
         threads = [Thread(target=_repeat, args=(job, stopping), name="steadfact", daemon=True) for job in jobs]
         for thread in threads:
             thread.start()

@@ -1,6 +1,5 @@
 """Where a local runtime keeps its data: in a folder, or in moto's imitation of AWS."""
 
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -11,8 +10,6 @@ from steadfact_core.backends.local import local_backend
 from steadfact_core.backends.local.folder import FolderBlobs
 from steadfact_core.backends.local.queue import MemoryQueue
 from steadfact_core.backends.local.sqlite import Database
-
-_LONGEST_WRITE_SECONDS = 60
 
 
 class Inbox(Protocol):
@@ -35,5 +32,5 @@ def folder_store(folder: Path) -> Iterator[Store]:
         queue = MemoryQueue()
         backend = local_backend(database, folder, queue)
         assert isinstance(backend.blobs, FolderBlobs)
-        backend.blobs.discard_partial(older_than=time.time() - _LONGEST_WRITE_SECONDS)
+        backend.blobs.discard_partial()
         yield Store(backend, queue)

@@ -39,6 +39,9 @@ class Log(Protocol):
     def read(self, owner_key: str, after: int) -> Iterator[Record]:
         """Consistently, in order."""
 
+    def get(self, owner_key: str, number: int) -> Record:
+        """One that is known to exist, read consistently."""
+
     def rewrite(self, owner_key: str, record: Record) -> bool:
         """False unless the stored record has been rewritten exactly `record.rewrites - 1` times. Its mark stays."""
 

@@ -1,54 +1,101 @@
 """Finds where other messages say again what is being forgotten."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import datetime
 from itertools import pairwise
+from typing import NamedTuple
 
 from steadfact_core.domain.fingerprints import essence, parts
+from steadfact_core.domain.memories import Version
 from steadfact_core.domain.messages import Message, Span
+from steadfact_core.domain.state import State
 from steadfact_core.text.sentences import sentences
 from steadfact_core.text.terms import content_terms
 
 _SHARE_FROM_AFAR = 0.4
-_STEM = 4
+_ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|[nrt])")
+_NAME = re.compile(r"(?<=[^.!?\s] )[A-Z]\w+|\b(?=\w*\d)\w{4,}", re.ASCII)
+"""A capitalised word within a sentence, or a code such as a telephone number."""
+
+
+class Echo(NamedTuple):
+    message_id: str
+    spans: list[Span]
+    in_tool_calls: bool
+
+
+def find_echoes(
+    state: State, forgotten: Sequence[str], kept: Sequence[Version], spoken_in: Collection[str], until: datetime | None
+) -> Iterator[Echo]:
+    """The user keeps what they said after `until`, and the words of the versions that stay, whoever else said them."""
+    conversations = list(map(state.conversation, state.conversations))
+    elsewhere = (m.content for each in conversations for m in each if m.role == "user" and m.id not in spoken_in)
+    echoes = Echoes(forgotten, (version.text for version in kept), elsewhere)
+    spared = {(source.message_id, source.span) for version in kept for source in version.sources}
+    for conversation in conversations:
+        answers = set(_replies(conversation, spoken_in))
+        for message in conversation:
+            is_reply = message.id in answers
+            if message.role != "user":
+                spans = echoes.within(message, is_reply=is_reply)
+            elif until and message.chat_time > until:
+                continue
+            else:
+                spans = [span for span in echoes.word_for_word(message) if (message.id, span) not in spared]
+            in_tool_calls = bool(message.tool_calls and echoes.is_echo(message.tool_calls, is_reply=is_reply))
+            if spans or in_tool_calls:
+                yield Echo(message.id, spans, in_tool_calls)
 
 
 class Echoes:
     """A user's sentence is an echo only word for word. Anyone else's is one when it shares the telling words."""
 
-    def __init__(self, forgotten: Iterable[str], kept: Iterable[str]) -> None:
+    def __init__(self, forgotten: Iterable[str], kept: Iterable[str], said_elsewhere: Iterable[str]) -> None:
+        """A name that the user has `said_elsewhere` tells nothing, since the assistant may have had it from there."""
         texts = set(forgotten)
         self._verbatim = {essence(text) for text in texts} - {""}
-        self._statements = [terms for text in texts if (terms := _terms(text))]
-        self._telling = set().union(*self._statements) - {term for text in kept for term in _terms(text)}
-        # Stems are prefixes but for their last letter, so a substring test passes over most messages cheaply.
-        self._hints = {term[: max(2, min(_STEM, len(term) - 1))] for terms in self._statements for term in terms}
+        statements = list({frozenset(_terms(text)) for text in texts})
+        self._needed = [max(min(2, len(terms)), _SHARE_FROM_AFAR * len(terms)) for terms in statements]
+        self._statements_with: defaultdict[str, list[int]] = defaultdict(list)
+        for number, terms in enumerate(statements):
+            for term in terms:
+                self._statements_with[term].append(number)
+        self._has_only_function_words = not all(statements)
+        self._telling = self._statements_with.keys() - {term for text in kept for term in _terms(text)}
+        self._names = self._telling & _terms(" ".join(name for text in texts for name in _NAME.findall(text)))
+        for text in said_elsewhere if self._names else ():
+            self._names -= _terms(text)
 
     def within(self, message: Message, *, is_reply: bool) -> list[Span]:
         content = message.content
-        if not self._may_echo(content):
-            return []
-        if message.role == "user":
-            return [span for span in parts(content) if essence(content[slice(*span)]) in self._verbatim]
-        return [span for span in sentences(content) if self.is_echo(content[slice(*span)], is_reply=is_reply)]
+        spans = sentences(content) if self._may_be_in(content) else ()
+        return [span for span in spans if self.is_echo(content[slice(*span)], is_reply=is_reply)]
+
+    def word_for_word(self, message: Message) -> list[Span]:
+        content = message.content
+        spans = parts(content) if self._may_be_in(content) else ()
+        return [span for span in spans if essence(content[slice(*span)]) in self._verbatim]
 
     def is_echo(self, text: str, *, is_reply: bool) -> bool:
-        """In a direct reply, one telling word is enough."""
+        """In a direct reply one telling word is enough; elsewhere it takes a name, or much of one statement."""
         if essence(text) in self._verbatim:
             return True
         terms = _terms(text)
         if terms.isdisjoint(self._telling):
             return False
-        return is_reply or any(
-            len(terms & statement) >= max(min(2, len(statement)), _SHARE_FROM_AFAR * len(statement))
-            for statement in self._statements
-        )
+        if is_reply or not terms.isdisjoint(self._names):
+            return True
+        shared = Counter(number for term in terms for number in self._statements_with.get(term, ()))
+        return any(count >= self._needed[number] for number, count in shared.items())
 
-    def _may_echo(self, content: str) -> bool:
-        folded = content.casefold()
-        return not self._hints or any(hint in folded for hint in self._hints)
+    def _may_be_in(self, text: str) -> bool:
+        """A quick test, which spares most messages from being split."""
+        return self._has_only_function_words or not self._statements_with.keys().isdisjoint(_terms(text))
 
 
-def replies(conversation: list[Message], spoken_in: set[str]) -> Iterator[str]:
+def _replies(conversation: list[Message], spoken_in: Collection[str]) -> Iterator[str]:
     """The ids of the turns that follow one of these messages, up to the user's next."""
     answering = False
     for before, message in pairwise(conversation):
@@ -58,4 +105,6 @@ def replies(conversation: list[Message], spoken_in: set[str]) -> Iterator[str]:
 
 
 def _terms(text: str) -> set[str]:
-    return {term for term in content_terms(text) if len(term) > 1}
+    # Tools speak JSON, often JSON within JSON, where Chinese is written in escapes.
+    plain = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else " ", text)
+    return {term for term in content_terms(plain) if len(term) > 1}

@@ -4,6 +4,8 @@ import unicodedata
 from datetime import datetime
 from hashlib import blake2b
 
+from msgspec.structs import replace
+
 from steadfact_core.domain.events import Fingerprints
 from steadfact_core.domain.messages import Message, Span
 from steadfact_core.text.sentences import clauses, sentences
@@ -24,6 +26,8 @@ def dated(message: Message) -> str:
 
 
 def is_barred(fingerprints: Fingerprints, text: str, said_at: datetime) -> bool:
+    if not essence(text):
+        return False
     limits = (digests.get(fingerprint(salt, text)) for salt, digests in fingerprints.items())
     return any(until and said_at <= until for until in limits)
 
@@ -36,10 +40,13 @@ def without_barred(fingerprints: Fingerprints, message: Message) -> Message | No
         return None
     content = message.content
     barred = [span for span in parts(content) if is_barred(fingerprints, content[slice(*span)], message.chat_time)]
-    if not barred:
-        return message
     rest = message.without(barred)
-    return rest if rest.has_words else None
+    if message.tool_calls and is_barred(fingerprints, message.tool_calls, message.chat_time):
+        rest = replace(rest, tool_calls=None)
+    if rest == message:
+        return message
+    # It may have lost a sentence first, and been removed whole later.
+    return rest if rest.has_words and not is_barred(fingerprints, dated(rest), message.chat_time) else None
 
 
 def parts(text: str) -> list[Span]:

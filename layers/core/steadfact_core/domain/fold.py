@@ -45,8 +45,7 @@ def _apply(state: State, event: e.Event, commit: e.Commit) -> None:
         case e.Forgotten() | e.Barred() | e.Scrubbed() | e.Erased():
             _apply_deletion(state, event)
         case e.EncoderChosen(name):
-            state.encoder = name
-            state.unembedded, state.unembedded_memories = set(state.messages), set(state.memories)
+            _change_encoder(state, name)
         case e.Ticketed(ticket, subject_id):
             oldest = commit.at - TICKET_LIFETIME
             for key in list(takewhile(lambda key: state.stubs[key].issued_at <= oldest, state.stubs)):
@@ -96,6 +95,12 @@ def _keep(state: State, memory: Memory) -> None:
         state.unembedded_memories.add(memory.id)
 
 
+def _change_encoder(state: State, name: str) -> None:
+    state.encoder, state.unembedded = name, set(state.messages)
+    for memory in state.memories.values():  # after a change back, some have the right vectors already
+        _keep(state, memory)
+
+
 def _apply_to_instructions(state: State, event: e.Instructed | e.ScopeEnded) -> None:
     if isinstance(event, e.Instructed):
         state.instructions[event.instruction.id] = event.instruction
@@ -125,9 +130,9 @@ def _apply_deletion(state: State, event: e.Forgotten | e.Barred | e.Scrubbed | e
     match event:
         case e.Forgotten():
             _open_purge(state, event)
-            bury(state, event.tombstone)
             state.next_position = max(state.next_position, event.next_position)
             if e.deletes(event):
+                bury(state, event.tombstone)
                 state.last_deletion = state.revision
         case e.Barred(message_ids, fingerprints):
             state.barred_ids |= message_ids

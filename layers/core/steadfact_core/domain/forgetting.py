@@ -8,7 +8,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from steadfact_core.domain.admission import Place
-from steadfact_core.domain.echoes import Echoes, replies
+from steadfact_core.domain.echoes import Echo, Echoes, find_echoes
 from steadfact_core.domain.events import Accepted, Barred, Erased, Event, Forgotten, Stated
 from steadfact_core.domain.fingerprints import dated, fingerprint
 from steadfact_core.domain.memories import Memory, Version
@@ -61,6 +61,25 @@ def forget(state: State, selection: Selection, task_id: str, *, said_by: datetim
     return Deletion([forgotten, Barred(tombstone.messages, {salt: digests}), *restated], _count(state, tombstone))
 
 
+def forget_stranded(state: State, task_id: str, new_salt: bytes) -> list[Event]:
+    """The messages of a failed task were never judged against what this purge withholds, and a retry would admit them.
+
+    For want of a judge, they lose the sentences that share its telling words.
+    """
+    if not (purge := state.purges.get(task_id)) or not purge.withheld or not state.may_scrub(task_id):
+        return []
+    said_by = max(each.said_by for each in purge.withheld)
+    unjudged = map(state.messages.__getitem__, state.unjudged)
+    if not (stranded := [m for m in unjudged if state.overtaken(task_id, m.revision) and m.chat_time <= said_by]):
+        return []
+    kept = [version.text for _, version in every_version(state.memories.values())]
+    echoes = Echoes([each.text for each in purge.withheld], kept, said_elsewhere=(m.content for m in stranded))
+    found = [message.source(span) for message in stranded for span in echoes.within(message, is_reply=False)]
+    return (
+        forget(state, Selection(sentences=found), task_id, said_by=said_by, new_salt=new_salt).events if found else []
+    )
+
+
 def erase(state: State, task_id: str, *, plans: int, now: datetime) -> list[Event]:
     receipt = Receipt(
         memories=len(state.memories),
@@ -91,7 +110,11 @@ def _cut(state: State, selection: Selection) -> Tombstone:
         if source.message_id in state.messages:
             cuts[source.message_id].add(source.span)
 
-    tool_calls = _add_echoes(state, selection, cuts)
+    tool_calls = set()
+    for echo in _echoes(state, selection, stated):
+        cuts[echo.message_id].update(echo.spans)
+        if echo.in_tool_calls:
+            tool_calls.add(echo.message_id)
     asking = selection.request.message_id if selection.request else None
     emptied = {
         message_id
@@ -108,31 +131,20 @@ def _has_words_left(state: State, message_id: str, spans: set[Span], loses_calls
     return (replace(rest, tool_calls=None) if loses_calls else rest).has_words
 
 
-def _add_echoes(state: State, selection: Selection, cuts: defaultdict[str, set[Span]]) -> set[str]:
-    """Adds the echoes to `cuts`, and returns the messages whose tool calls are echoes."""
+def _echoes(state: State, selection: Selection, stated: list[Source]) -> Iterable[Echo]:
     going = [*selection.versions, *_stated_only_in(state, selection.messages)]
-    sources = [*selection.sentences, *(source for _, version in going for source in version.sources)]
-    forgotten = [version.text for _, version in going] + [_quote(state, source) for source in sources]
-    if not forgotten:
-        return set()
+    sources = [*selection.sentences, *(source for _, version in going for source in _telling_sources(version))]
+    if not (forgotten := [version.text for _, version in going] + [_quote(state, source) for source in sources]):
+        return ()
     gone = {(memory.id, version.number) for memory, version in going}
-    kept = (v.text for m, v in every_version(state.memories.values()) if (m.id, v.number) not in gone)
-    echoes = Echoes(forgotten, kept)
-    spoken_in = {source.message_id for source in sources} | cuts.keys()
-    # A request spares what the user said after it.
-    spared = selection.request.said_at if selection.request else None
-    tool_calls = set()
-    for conversation in map(state.conversation, state.conversations):
-        answers = set(replies(conversation, spoken_in))
-        for message in conversation:
-            if message.role == "user" and spared and message.chat_time > spared:
-                continue
-            if spans := echoes.within(message, is_reply=message.id in answers):
-                cuts[message.id].update(spans)
-            if message.tool_calls and echoes.is_echo(message.tool_calls, is_reply=message.id in answers):
-                tool_calls.add(message.id)
-                cuts.setdefault(message.id, set())
-    return tool_calls
+    kept = [v for m, v in every_version(state.memories.values()) if (m.id, v.number) not in gone]
+    spoken_in = {source.message_id for source in stated}.union(*(version.message_ids for _, version in going))
+    return find_echoes(state, forgotten, kept, spoken_in, selection.request.said_at if selection.request else None)
+
+
+def _telling_sources(version: Version) -> list[Source]:
+    """A bare "yes" tells nothing without the turn that it answered, and is no reason to hunt down every other."""
+    return [source for source in version.sources if not (version.quoted and source.message_id == version.worded_by)]
 
 
 def _stated_only_in(state: State, message_ids: frozenset[str]) -> list[Place]:
@@ -185,12 +197,14 @@ def _words(state: State, tombstone: Tombstone) -> Iterator[tuple[str, datetime]]
     for memory, version in every_version(state.memories.values()):
         if tombstone.drops(memory.id, version.number):
             yield version.text, version.last_said
-            for source in filter(tombstone.reaches, version.sources):
+            for source in filter(tombstone.reaches, _telling_sources(version)):
                 yield from _sentences(_quote(state, source), source.said_at)
     for message_id, spans in tombstone.cuts.items():
         message = state.messages[message_id]
         for start, end in spans:
             yield from _sentences(message.content[start:end], message.chat_time)
+        if message.tool_calls and message_id in tombstone.tool_calls:
+            yield message.tool_calls, message.chat_time
     for message in map(state.messages.__getitem__, tombstone.messages):
         yield dated(message), message.chat_time
 

@@ -17,9 +17,11 @@ _LIVE_MESSAGES = 20
 _LIVE_AGE = timedelta(hours=24)
 
 
-def unseen(state: State, messages: Sequence[Message]) -> list[Message]:
+def unseen(state: State, messages: Sequence[Message], *, live: bool = False) -> list[Message]:
     """The messages to store, in their places: not those sent before, nor what replays something forgotten."""
-    if sum(len(task.message_ids) for task in state.open_tasks.values()) + len(messages) > MAX_WAITING:
+    # An import that has filled the backlog must leave room for conversation.
+    counted = (task for task in state.open_tasks.values() if task.live or not live)
+    if sum(len(task.message_ids) for task in counted) + len(messages) > MAX_WAITING:
         raise TooMuchWaiting(f"at most {MAX_WAITING:,} of a user's messages may wait to be refined")
     fresh: dict[str, Message] = {}
     for index, message in enumerate(messages):
@@ -34,14 +36,15 @@ def unseen(state: State, messages: Sequence[Message]) -> list[Message]:
 def accept(
     state: State, task_id: str, kind: TaskKind, messages: Sequence[Message], *, infer: bool, now: datetime
 ) -> list[Event]:
-    said = [Said(message, infer and message.role == "user") for message in unseen(state, messages)]
+    live = len(messages) <= _LIVE_MESSAGES and any(now - message.chat_time < _LIVE_AGE for message in messages)
+    said = [Said(message, infer and message.role == "user") for message in unseen(state, messages, live=live)]
     task = Task(
         task_id,
         kind,
         state.revision + 1,
         now,
         message_ids=tuple(dict.fromkeys(message.id for message in messages)),
-        live=len(messages) <= _LIVE_MESSAGES and any(now - message.chat_time < _LIVE_AGE for message in messages),
+        live=live,
     )
     # A resend waits for the messages that its first sending left unfinished.
     return [*said, Accepted(task if said or state.waiting(task) else replace(task, status="completed"))]

@@ -47,6 +47,10 @@ class Purge(Struct):
     def last(self) -> int:
         return self.tombstones[-1][0]
 
+    @property
+    def is_of_a_draft(self) -> bool:
+        return self.tombstones[0][1].draft is not None
+
 
 class State(Struct):
     revision: int = 0
@@ -105,9 +109,17 @@ class State(Struct):
         return [each for each in task.message_ids if each in self.unjudged or each in self.unembedded]
 
     def may_scrub(self, task_id: str) -> bool:
-        """Not while work queued before the deletion may still turn out to repeat what was deleted."""
+        """Not while earlier work may yet turn out to repeat what was deleted, or has a copy of its own to purge."""
         purge = self.purges[task_id]
+        if purge.is_of_a_draft:
+            return True
+        if any((each.since if each.is_of_a_draft else each.opened) < purge.opened for each in self.purges.values()):
+            return False
         return not purge.withheld or not self.has_unjudged_before(purge.opened, sparing=task_id)
+
+    def overtaken(self, task_id: str, queued_at: int) -> bool:
+        """Whether this task's deletion went ahead of what was queued then. Its own messages are judged in order."""
+        return queued_at < self.purges[task_id].opened and queued_at != self.task(task_id).revision
 
     def has_unjudged_before(self, revision: int, *, sparing: str) -> bool:
         return any(

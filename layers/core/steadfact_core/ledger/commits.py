@@ -16,7 +16,7 @@ MAX_INLINE_BYTES = 350_000
 """A DynamoDB item holds 400 KB."""
 
 
-class UnknownFormat(Exception):
+class UnknownFormat(Unavailable):
     """The data was written by a later release."""
 
 
@@ -61,7 +61,7 @@ class Commits:
                 if self._log.rewrite(owner.key, self._pack(owner, changed, record.id, record.rewrites + 1)[0]):
                     break
                 # Another scrub was first. Starting from its result keeps either from restoring what the other removed.
-                record, commit = self._open(owner, self._record(owner, record.number))
+                record, commit = self._open(owner, self._log.get(owner.key, record.number))
             yield record.number
 
     def tidy(self, owner: Owner, through: int) -> None:
@@ -70,13 +70,10 @@ class Commits:
             number, commit_id, rewrites, _ = key.rpartition("/")[2].split("-")
             if int(number) > through:
                 continue
-            record = self._record(owner, int(number))
+            record = self._log.get(owner.key, int(number))
             is_on_its_way = commit_id == record.id and int(rewrites) > record.rewrites
             if not is_on_its_way and key != _body(record).blob:
                 self._blobs.delete([key])
-
-    def _record(self, owner: Owner, number: int) -> Record:
-        return next(self._log.read(owner.key, number - 1))
 
     def _pack(self, owner: Owner, commit: Commit, commit_id: str, rewrites: int) -> tuple[Record, str | None]:
         events, blob = Raw(msgpack.encode(commit.events)), None
@@ -92,7 +89,7 @@ class Commits:
         if events is not None:
             return record, Commit(record.number, body.at, _decode_events(events), body.marked)
         # A scrub has replaced the blob since the record was read.
-        newer = self._record(owner, record.number)
+        newer = self._log.get(owner.key, record.number)
         if newer.rewrites == record.rewrites:
             raise Unavailable(f"the body of commit {record.number} is missing from the bucket")
         return self._open(owner, newer)

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from itertools import chain, islice
 
 from steadfact_core.backends import Backend
 from steadfact_core.clock import Clock
@@ -73,7 +74,10 @@ class Book:
         return self.fold.state
 
     def catch_up(self) -> None:
-        self._apply(self._ledger.commits.read(self._owner, after=self.state.revision))
+        tail = self._ledger.commits.read(self._owner, after=self.state.revision)
+        # Fetched before the fold is touched, so that a throttled query does not cost a reload on top.
+        first = list(islice(tail, 1))
+        self._apply(chain(first, tail))
 
     def commit(self, decide: Decide) -> None:
         """Stores the events that `decide` returns. The loser of a race reads the winner's commit and decides again."""

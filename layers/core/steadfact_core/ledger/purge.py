@@ -1,8 +1,10 @@
 """Overwrites what tombstones name in earlier commits, blobs and snapshots. Any step may be repeated, by anyone."""
 
 from datetime import datetime
+from secrets import token_bytes
 
 from steadfact_core.domain.events import Event, Scrubbed
+from steadfact_core.domain.forgetting import forget_stranded
 from steadfact_core.domain.owners import Owner
 from steadfact_core.domain.scrubbing import scrubbed
 from steadfact_core.domain.state import State
@@ -12,6 +14,7 @@ from steadfact_core.ledger.ledger import Ledger
 def purge(ledger: Ledger, owner: Owner, task_id: str, deadline: datetime) -> None:
     """Goes as far as it can by the deadline, and records how far that was."""
     with ledger.open(owner, latest=False) as book:
+        book.commit(lambda state: forget_stranded(state, task_id, token_bytes(16)))
         if task_id not in book.state.purges or not book.state.may_scrub(task_id):
             return
         opened = book.state.purges[task_id]
@@ -21,7 +24,7 @@ def purge(ledger: Ledger, owner: Owner, task_id: str, deadline: datetime) -> Non
     through = next(number for number in rewritten if number == last or ledger.clock.now() >= deadline)
     if through == last:
         ledger.commits.tidy(owner, last)
-        if any(tombstone.draft is None for _, tombstone in tombstones):
+        if not opened.is_of_a_draft:
             ledger.snapshots.discard(owner)
         ledger.log.shred()
 

@@ -1,13 +1,13 @@
 """A fold, packed, so that a container which has not seen a user reads one blob and a short tail.
 
-Snapshots only save time: one that is missing, or of another format, is passed over and the ledger is read instead.
+Snapshots only save time: one that is missing, damaged or of another format is passed over, and the ledger is read.
 """
 
 from contextlib import suppress
 from struct import Struct
 from typing import Any
 
-from msgspec import msgpack
+from msgspec import DecodeError, msgpack
 
 from steadfact_core.backends import Blobs
 from steadfact_core.domain.owners import Owner
@@ -53,7 +53,7 @@ class Snapshots:
 
     def discard_older(self, owner: Owner, revision: int) -> None:
         for key in _keys(owner):
-            if (data := self._blobs.get(key)) and _HEADER.unpack_from(data)[2] < revision:
+            if (data := self._blobs.get(key)) and unpack(data)[0].revision < revision:
                 self._blobs.delete([key])
 
 
@@ -64,10 +64,11 @@ def pack(fold: Fold) -> tuple[bytes, bytes]:
 
 
 def unpack(data: bytes | None) -> tuple[State, memoryview | None]:
-    if not data or _HEADER.unpack_from(data)[:2] != (_SIGNATURE, FORMAT):
-        return State(), None
-    end = _HEADER.size + _HEADER.unpack_from(data)[3]
-    return _decode_state(memoryview(data)[_HEADER.size : end]), memoryview(data)[end:] or None
+    if data and len(data) > _HEADER.size and _HEADER.unpack_from(data)[:2] == (_SIGNATURE, FORMAT):
+        end = _HEADER.size + _HEADER.unpack_from(data)[3]
+        with suppress(DecodeError):
+            return _decode_state(memoryview(data)[_HEADER.size : end]), memoryview(data)[end:] or None
+    return State(), None
 
 
 def _keys(owner: Owner) -> tuple[str, str]:

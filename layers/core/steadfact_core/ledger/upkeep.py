@@ -43,6 +43,9 @@ def _is_worth_a_snapshot(fold: Fold) -> bool:
     # Withheld words and drafts are in no snapshot, so that none has to be hunted down when they go.
     if not fold.index or state.purges or any(task.draft for task in state.open_tasks.values()):
         return False
+    # Whoever loads it takes its vectors for those of the encoder that the state names.
+    if state.encoder != fold.index.encoder_name:
+        return False
     if state.has_work:
         return fold.behind >= max(_BUSY_TAIL, len(state.messages))
     was_discarded = fold.snapshot_revision < state.last_deletion and len(state.messages) >= _LEAST_TAIL

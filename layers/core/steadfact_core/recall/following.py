@@ -21,6 +21,10 @@ class FollowingIndex:
             self.messages.put_many(state.messages.values())
 
     @property
+    def encoder_name(self) -> str:
+        return self._encoder.name
+
+    @property
     def nbytes(self) -> int:
         return self.messages.nbytes
 

@@ -17,7 +17,7 @@ def withheld_from(state: State, queued_at: int, said_at: datetime) -> dict[Withh
     return {
         withheld: task_id
         for task_id, purge in state.purges.items()
-        if queued_at < purge.opened
+        if purge.withheld and state.overtaken(task_id, queued_at)
         for withheld in purge.withheld
         if said_at <= withheld.said_by
     }
@@ -31,7 +31,7 @@ def catching_purge(models: Models, text: str, probe: Probe, withheld: dict[Withh
     if not (facts := [each for each in withheld if not each.is_request]):
         return None
     encoder = models.encoder
-    scores, _, _ = Probes(Probe.of([each.text for each in facts], encoder), encoder.dimensions).compare(probe)
+    scores, *_ = Probes(Probe.of([each.text for each in facts], encoder), encoder).compare(probe)
     nearest = [facts[row] for row in (-scores).argsort()[:_COMPARED]]
     relations = models.judge.relate([(each.text, text) for each in nearest])
     related = (each for each, odds in zip(nearest, relations, strict=True) if 1 - odds["compatible"] >= _RELATED_AT)

@@ -25,6 +25,8 @@ from steadfact_models import ModelUnavailable
 
 MAX_ATTEMPTS = 4
 _FIRST_PAUSE = timedelta(seconds=0.25)
+_MAX_OUTAGES = 3
+_MAX_CHORES_FAILED = 3
 _PURGE_SLICE = timedelta(seconds=2)
 _CHORE_ITEMS, _CHORE_CHARS = 64, 12_000
 
@@ -32,10 +34,9 @@ _CHORE_ITEMS, _CHORE_CHARS = 64, 12_000
 def refine(service: Service, owner: Owner, due_mark: int | None, deadline: datetime) -> None:
     """Takes at least one step. If work is left at the deadline, the user goes to the back of the queue."""
     worker = _Worker(service, owner)
-    while step := worker.next_step():
-        with suppress(Outdated):
-            step()
+    while worker.take_a_step():
         if service.clock.now() >= deadline:
+            worker.give_back_attempts()
             service.backend.queue.wake(owner.key)
             break
     take_snapshot(service.ledger, owner)
@@ -47,8 +48,38 @@ class _Worker:
         self._service, self._owner, self._clock = service, owner, service.clock
         self._begun: set[str] = set()
         self._resting: dict[str, datetime] = {}
+        self._outages = 0
+        self._chore_items = _CHORE_ITEMS
+        self._passed_over: set[str] = set()
 
-    def next_step(self) -> Callable[[], None] | None:
+    def take_a_step(self) -> bool:
+        """False when there is none left."""
+        try:
+            if not (step := self._next_step()):
+                return False
+            with suppress(Outdated):
+                step()
+            self._outages = 0
+        except Unavailable as error:
+            # A failed invocation holds up the user's queue until its message is visible again, which takes minutes.
+            self._outages += 1
+            if self._outages > _MAX_OUTAGES:
+                raise
+            log_failure("storage failed during refinement", error, owner=self._owner.key)
+            self._clock.sleep(_FIRST_PAUSE.total_seconds() * self._outages)
+        return True
+
+    def give_back_attempts(self) -> None:
+        """A task that is only waiting for its next turn has not failed."""
+
+        def decide(state: State) -> list[Event]:
+            begun = (task for task in state.open_tasks.values() if task.id in self._begun and task.attempts)
+            return [Attempted(task.id, task.attempts - 1) for task in begun]
+
+        with self._service.ledger.open(self._owner, latest=False) as book:
+            book.commit(decide)
+
+    def _next_step(self) -> Callable[[], None] | None:
         now = self._clock.now()
         with self._service.ledger.open(self._owner) as book:
             state = book.state
@@ -62,8 +93,13 @@ class _Worker:
             if state.open_tasks:
                 wakes_at = min(self._resting[task_id] for task_id in state.open_tasks)
                 return partial(self._clock.sleep, (wakes_at - now).total_seconds())
-            is_outdated = (state.messages or state.memories) and self._encoder_choice(state)
-            return self._embed_the_rest if is_outdated or state.has_work else None
+            return self._embed_the_rest if self._has_chores(state) else None
+
+    def _has_chores(self, state: State) -> bool:
+        if len(self._passed_over) >= _MAX_CHORES_FAILED:
+            return False
+        is_outdated = (state.messages or state.memories) and self._encoder_choice(state)
+        return bool(is_outdated) or bool(self._to_embed(state.unembedded) or self._to_embed(state.unembedded_memories))
 
     def _advance(self, task: Task) -> None:
         if task.id not in self._begun:
@@ -122,10 +158,20 @@ class _Worker:
         with batch.look() as fold:
             state = fold.state
             choice = self._encoder_choice(state)
-            messages = take([state.messages[each] for each in islice(state.unembedded, _CHORE_ITEMS)], _CHORE_CHARS)
-            memories = [state.memories[each] for each in islice(state.unembedded_memories, _CHORE_ITEMS)]
-        batch.add(choice or embed_messages(messages, encoder) + embed_memories(memories, encoder))
+            memories = [state.memories[each] for each in self._to_embed(state.unembedded_memories)]
+            waiting = [] if memories else self._to_embed(state.unembedded)
+            messages = take([state.messages[each] for each in waiting], _CHORE_CHARS)
+        try:
+            batch.add(choice or embed_messages(messages, encoder) + embed_memories(memories, encoder))
+        except Exception as error:  # noqa: BLE001 - they are found by their words, and the sweeper asks again
+            log_failure("embedding failed", error, owner=self._owner.key)
+            if self._chore_items == 1:
+                self._passed_over.update(waiting, (each.id for each in memories))
+            self._chore_items = 1  # to find the one at fault
         batch.save()
+
+    def _to_embed(self, ids: set[str]) -> list[str]:
+        return list(islice((each for each in ids if each not in self._passed_over), self._chore_items))
 
 
 def _ending(task: Task, *, error: str | None = None, ruling: Ruling | None = None) -> list[Event]:

@@ -1,12 +1,12 @@
 """One request on behalf of one user."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from secrets import token_hex
 
-from steadfact_core.domain.errors import Conflict
+from steadfact_core.domain.errors import Conflict, Unavailable
 from steadfact_core.domain.events import Event, Ticketed
 from steadfact_core.domain.fold import TICKET_LIFETIME
 from steadfact_core.domain.owners import Owner
@@ -66,10 +66,10 @@ class Call:
         return stub.subject_id
 
     def wait_for(self, task_id: str) -> None:
-        """Returns when the task has ended, or when the request's time is up."""
+        """Returns when the task has ended, or when the request's time is up. The task is stored, so nothing fails."""
         clock, pause = self.service.clock, _FIRST_PAUSE
         while True:
-            with self.open() as book:
+            with suppress(Unavailable), self.open() as book:
                 if task_id not in book.state.open_tasks and task_id not in book.state.purges:
                     return
             if (self.deadline - clock.now()).total_seconds() <= pause:

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from secrets import token_bytes
 
-from steadfact_core.domain.errors import NotFound
+from steadfact_core.domain.errors import NotFound, Unavailable
 from steadfact_core.domain.events import Accepted, Event, ScopeEnded
 from steadfact_core.domain.forgetting import Selection, deletion_task, erase, every_version, forget
 from steadfact_core.domain.state import State
 from steadfact_core.domain.tasks import Receipt
 from steadfact_core.ledger.purge import purge
+from steadfact_core.observability import log_failure
+from steadfact_core.plans.stored import erase_plans
 from steadfact_core.schemas import replies
 from steadfact_core.schemas.requests import Forget
 from steadfact_core.usecases import views
@@ -38,13 +40,6 @@ def erase_user(call: Call) -> Deleted:
     return _delete(call, lambda state, task_id: erase(state, task_id, plans=plans, now=call.now))
 
 
-def erase_plans(call: Call) -> int:
-    blobs = call.service.backend.blobs
-    keys = list(blobs.keys(f"plans/{call.owner.key}/"))
-    blobs.delete(keys)
-    return len(keys)
-
-
 def end_scope(call: Call, scope_id: str) -> replies.Receipt:
     ended = 0
 
@@ -70,6 +65,9 @@ def _select(state: State, request: Forget) -> Selection:
 def _delete(call: Call, decide: Callable[[State, str], list[Event]]) -> Deleted:
     new_id = call.new_id("task")
     task_id = call.write(lambda state: (new_id, decide(state, new_id)))
-    purge(call.service.ledger, call.owner, task_id, call.deadline)
+    try:
+        purge(call.service.ledger, call.owner, task_id, call.deadline)
+    except Unavailable as error:  # the tombstone stands, so the reply is 202 and refinement does the rest
+        log_failure("a purge was interrupted", error, owner=call.owner.key, task=task_id)
     task = report(call, task_id)
     return task.receipt if task.receipt and task.status == "completed" else task

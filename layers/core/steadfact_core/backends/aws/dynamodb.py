@@ -41,8 +41,13 @@ class DynamoLog:
         return True
 
     def read(self, owner_key: str, after: int) -> Iterator[Record]:
-        values = {":user": {"S": _USER + owner_key}, ":after": _n(after)}
-        condition = "pk = :user AND sk > :after"
+        return self._records(owner_key, "pk = :user AND sk > :number", after)
+
+    def get(self, owner_key: str, number: int) -> Record:
+        return next(self._records(owner_key, "pk = :user AND sk = :number", number))
+
+    def _records(self, owner_key: str, condition: str, number: int) -> Iterator[Record]:
+        values = {":user": {"S": _USER + owner_key}, ":number": _n(number)}
         for item in _query(self._clients, self._table, condition, values, ConsistentRead=True):
             yield Record(int(item["sk"]["N"]), item["id"]["S"], item["body"]["B"], int(item["rewrites"]["N"]))
 

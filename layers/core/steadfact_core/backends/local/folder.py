@@ -25,6 +25,7 @@ class FolderBlobs:
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
+            _sync_folder(path.parent)
 
     def get(self, key: str) -> bytes | None:
         with _disk(), suppress(FileNotFoundError):
@@ -41,12 +42,21 @@ class FolderBlobs:
             for key in keys:
                 (self._root / key).unlink(missing_ok=True)
 
-    def discard_partial(self, older_than: float) -> None:
-        """Removes what a process left when it was killed in the middle of a `put`."""
-        for path in self._root.rglob(f"*{_PARTIAL}"):
-            with _disk(), suppress(FileNotFoundError):
-                if path.stat().st_mtime < older_than:
-                    path.unlink()
+    def discard_partial(self) -> None:
+        """Removes what a killed process left of a `put`. One still going on in another process fails cleanly."""
+        with _disk():
+            for path in self._root.rglob(f"*{_PARTIAL}"):
+                path.unlink(missing_ok=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    """A commit must not outlive, in a power cut, the name of the blob that holds its body."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 @contextmanager

@@ -8,14 +8,18 @@ from threading import Lock
 from steadfact_core.backends import Mark, Record, StoredKey
 from steadfact_core.domain.errors import Unavailable
 
-_PAGE = 1000
+_PAGE = 200
+_RECORDS = "SELECT number, id, body, rewrites FROM commits WHERE owner=?"
+# When SQLite rebalances a table it leaves old copies of rows in the pages' free space, even with `secure_delete`.
+# So `padding` is as long as a page, and pushes each body out to overflow pages, which never move.
 _SCHEMA = """
+PRAGMA page_size = 512;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS commits (
     owner TEXT NOT NULL, number INTEGER NOT NULL, id TEXT NOT NULL, rewrites INTEGER NOT NULL, due INTEGER,
-    body BLOB NOT NULL, PRIMARY KEY (owner, number)
+    padding BLOB NOT NULL, body BLOB NOT NULL, PRIMARY KEY (owner, number)
 );
 CREATE INDEX IF NOT EXISTS pending ON commits (due) WHERE due IS NOT NULL;
 CREATE TABLE IF NOT EXISTS keys (
@@ -55,12 +59,12 @@ class SqliteLog:
     def append(self, owner_key: str, record: Record, due: datetime | None) -> bool:
         row = (owner_key, record.number, record.id, due and int(due.timestamp()), record.body)
         with self._database.use() as db:
-            if db.execute("INSERT OR IGNORE INTO commits VALUES (?, ?, ?, 0, ?, ?)", row).rowcount:
+            if db.execute("INSERT OR IGNORE INTO commits VALUES (?, ?, ?, 0, ?, zeroblob(512), ?)", row).rowcount:
                 return True
             return bool(db.execute("SELECT 1 FROM commits WHERE owner=? AND number=? AND id=?", row[:3]).fetchone())
 
     def read(self, owner_key: str, after: int) -> Iterator[Record]:
-        query = "SELECT number, id, body, rewrites FROM commits WHERE owner=? AND number>? ORDER BY number LIMIT ?"
+        query = f"{_RECORDS} AND number>? ORDER BY number LIMIT ?"
         while True:
             with self._database.use() as db:
                 rows = db.execute(query, (owner_key, after, _PAGE)).fetchall()
@@ -68,6 +72,10 @@ class SqliteLog:
             if len(rows) < _PAGE:
                 return
             after += _PAGE
+
+    def get(self, owner_key: str, number: int) -> Record:
+        with self._database.use() as db:
+            return Record._make(db.execute(f"{_RECORDS} AND number=?", (owner_key, number)).fetchone())
 
     def rewrite(self, owner_key: str, record: Record) -> bool:
         query = "UPDATE commits SET body=?, rewrites=? WHERE owner=? AND number=? AND rewrites=?"
