@@ -6,7 +6,7 @@ STACK ?= steadfact
 LAMBDA_PYTHON ?= $(shell PYENV_VERSION=3.13 python3.13 -c 'import sys; print(sys.executable)' 2>/dev/null)
 
 BIN := .venv/bin
-SAM := PATH="$(CURDIR)/$(BIN):$$PATH" LAMBDA_PYTHON="$(LAMBDA_PYTHON)" .venv-sam/bin/sam
+SAM = PATH="$(CURDIR)/$(BIN):$$PATH" LAMBDA_PYTHON="$(LAMBDA_PYTHON)" .venv-sam/bin/sam
 LOCK := $(BIN)/uv pip compile --quiet --custom-compile-command "make lock" --annotation-style line $(ARGS)
 LOCK_LAYER := $(LOCK) --python-version 3.13 --python-platform x86_64-manylinux_2_34 --only-binary :all: \
 	--constraints requirements/dev.txt --excludes requirements/unused-on-lambda.txt --no-annotate

@@ -167,6 +167,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       CodeUri: functions/add
+      Layers: [!Ref JudgeLayer]  # for the form of a stored plan, as in Search and Memos; they ask no judge
       Policies: [!Ref ReadLedgers, !Ref AppendToLedgers, !Ref QueueWork, !Ref ReadPlans, !Ref WritePlans]
       Events:
         Messages: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/messages"}}
@@ -178,7 +179,7 @@ Resources:
     Properties:
       CodeUri: functions/search
       MemorySize: 1769
-      Layers: [!Ref ModelsLayer]
+      Layers: [!Ref JudgeLayer, !Ref ModelsLayer]
       Environment:
         Variables:
           STEADFACT_INDEXES_MESSAGES: "true"
@@ -264,7 +265,7 @@ Resources:
     Properties:
       CodeUri: functions/memos
       MemorySize: 1769
-      Layers: [!Ref ModelsLayer]
+      Layers: [!Ref JudgeLayer, !Ref ModelsLayer]
       Environment:
         Variables:
           STEADFACT_INDEXES_MESSAGES: "true"
