@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.fit_ranker LOCOMO
 
-The order is fitted on LoCoMo's first five chats alone. The score, which never changes the order, is fitted on those and
-on `chats.jsonl`, together with cases that LoCoMo lacks: unanswerable questions, one-word queries and tiny stores.
+It sees only the chats that `recall.py` reports as fitted, and cases made from them that they lack: unanswerable
+questions, one-word queries, searches without a vector and tiny stores.
 """
 
 import argparse
@@ -15,20 +15,22 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from steadfact_core.recall.messages.ranker import WEIGHTS, Ranker, lead, ranking
+from steadfact_core.recall.messages.ranker import LEADERS, WEIGHTS, Ranker, lead, ranking
 from steadfact_core.recall.messages.reranking import reread
 from steadfact_core.text.terms import content_terms
 from steadfact_models import Encoder, ModelStore, Reranker
-from tests.benchmarks.recall import FITTED_CHATS, OWN_CHATS, Chat, Question, load
+from tests.benchmarks.recall import Chat, Question, halves
 
 # No question in the data is asked from within a conversation, so this weight is chosen: it doubles the odds.
 CURRENT_CONVERSATION = 0.7
-UNFITTED = ("current_conversation", "speaker_named")
-EVIDENCE = ("keywords", "words_nearby", "meaning", "date", "speaker_named", "reranker")
+UNFITTED = ("completeness", "current_conversation", "speaker_named")
+EVIDENCE = ("completeness", "words_nearby", "meaning", "date", "speaker_named", "reranker")
 RIDGE = 0.3
 NEWTON_STEPS = 30
-SCORED = 10
+LIMIT = 10
 CASES_A_CHAT = 30
+# Our own chats are few, and stand for every manner of talk that LoCoMo does not.
+OWN_REPEATS = 3
 
 
 def minimise(derivatives, size):
@@ -58,27 +60,25 @@ def fit_order(examples):
         return gradient, hessian
 
     weights = dict(zip(names, minimise(derivatives, len(names)), strict=True))
-    return Ranker(weights | {"current_conversation": CURRENT_CONVERSATION}, {}, slope=1, bias=0)
+    return Ranker(weights | {"current_conversation": CURRENT_CONVERSATION}, {}, bias=0)
 
 
 def fit_score(ranker, examples):
-    """Logistic regression of whether each leading candidate is evidence."""
+    """Logistic regression of whether there is evidence among a query's leading candidates."""
     names = [name for name in EVIDENCE if name in examples[0][0].signals]
     features, targets = [], []
     for shortlist, labels in examples:
-        logits = ranker.logits(shortlist)
-        order = ranking(shortlist, logits)
-        strength = [lead(shortlist, order, name) for name in names]
-        features += [[1, logits[place] - logits[order[0]], *strength] for place in order[:SCORED]]
-        targets += labels[order[:SCORED]].tolist()
+        order = ranking(shortlist, ranker.logits(shortlist))
+        features.append([1, *(lead(shortlist, order, name) for name in names)])
+        targets.append(labels[order[:LEADERS]].max())
     features = np.array(features)
 
     def derivatives(weights):
         chances = 1 / (1 + np.exp(-features @ weights))
         return (chances - targets) @ features, features.T * chances * (1 - chances) @ features
 
-    bias, slope, *evidence = minimise(derivatives, features.shape[1])
-    return Ranker(ranker.weights, dict(zip(names, evidence, strict=True)), slope, bias)
+    bias, *evidence = minimise(derivatives, features.shape[1])
+    return Ranker(ranker.weights, dict(zip(names, evidence, strict=True)), bias)
 
 
 def varied_cases(chats, encoder, chance):
@@ -90,7 +90,7 @@ def varied_cases(chats, encoder, chance):
             word = one_word(chat, encoder, chance)
             yield from [(chat, question), (chat, stranger), (chat, word), (chat, replace(question, vector=None))]
             yield from [(tiny(chat, question, chance), question), (tiny(chat, word, chance), word)]
-            yield tiny(chat, stranger, chance), chance.choice([stranger, replace(question, evidence=frozenset())])
+            yield tiny(chat, stranger, chance), stranger
 
 
 def one_word(chat, encoder, chance):
@@ -99,7 +99,7 @@ def one_word(chat, encoder, chance):
         words = re.findall(r"[a-z]{4,}|[\u4e00-\u9fff]{2}", chance.choice(list(chat.messages.values())).content)
         if words and content_terms(word := chance.choice(words)):
             holders = frozenset(message.id for message in chat.messages.values() if word in message.content.lower())
-            if len(holders) <= SCORED:
+            if len(holders) <= LIMIT:
                 return Question(word, encoder.encode([word])[0], holders)
 
 
@@ -112,7 +112,7 @@ def tiny(chat, question, chance):
 def examples(cases, first=None, reranker=None):
     found = []
     for chat, question in cases:
-        shortlist = chat.index.shortlist(question.query, question.vector, limit=SCORED, **chat.options)
+        shortlist = chat.index.shortlist(question.query, question.vector, limit=LIMIT, **chat.options)
         if shortlist and first:
             shortlist = reread(shortlist, first.logits(shortlist), reranker, chat.messages)
         if shortlist:
@@ -122,12 +122,15 @@ def examples(cases, first=None, reranker=None):
 
 
 def fit(path, encoder, reranker):
-    chats = load(path, encoder)[:FITTED_CHATS]
-    questions = [(chat, question) for chat in chats for question in chat.questions]
-    varied = list(varied_cases(chats + load(OWN_CHATS, encoder), encoder, random.Random(0)))
-    default = fit_score(fit_order(examples(questions)), examples(varied))
-    # Reranking is slow, and a quarter of the cases settle the score's few weights.
-    reranked = fit_score(fit_order(examples(questions, default, reranker)), examples(varied[::4], default, reranker))
+    (locomo, _), (own, _) = halves(path, encoder)
+    chance = random.Random(0)
+    asked = [(chat, question) for chat in locomo + own * OWN_REPEATS for question in chat.questions]
+    asked += [(chat, one_word(chat, encoder, chance)) for chat in locomo + own for _ in range(CASES_A_CHAT)]
+    varied = list(varied_cases(locomo + own, encoder, chance))
+    default = fit_score(fit_order(examples(asked)), examples(varied))
+    # Reranking is slow, so it is fitted on a share of the cases.
+    order = fit_order(examples(asked[::2], default, reranker))
+    reranked = fit_score(order, examples(varied[::4], default, reranker))
     WEIGHTS.write_bytes(msgspec.json.format(msgspec.json.encode({"default": default, "reranked": reranked})) + b"\n")
 
 

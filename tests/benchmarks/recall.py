@@ -8,8 +8,10 @@ LOCOMO is a file of JSON lines, gzipped or not, in the form of `chats.jsonl`.
 import argparse
 import gzip
 import json
+import random
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import cycle
 from pathlib import Path
 from statistics import mean
 
@@ -22,8 +24,9 @@ from steadfact_core.recall.vectors import pack
 from steadfact_models import Encoder, ModelStore, Reranker
 
 OWN_CHATS = Path(__file__).with_name("chats.jsonl")
-FITTED_CHATS = 5
-THRESHOLD = 0.2
+FITTED_LOCOMO_CHATS, FITTED_OWN_CHATS = 5, 4
+THRESHOLD = 0.5
+STRANGERS = 40
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,12 @@ def load(path, encoder):
         return [_chat(json.loads(line), encoder) for line in lines]
 
 
+def halves(path, encoder):
+    """LoCoMo's chats and our own, each as those that the ranker is fitted on and those that it never sees."""
+    sets = ((load(path, encoder), FITTED_LOCOMO_CHATS), (load(OWN_CHATS, encoder), FITTED_OWN_CHATS))
+    return [(chats[:fitted], chats[fitted:]) for chats, fitted in sets]
+
+
 def _chat(row, encoder):
     messages = []
     for conversation, turns in row["conversations"].items():
@@ -78,10 +87,11 @@ def recall(question, ids):
     return len(question.evidence.intersection(ids)) / len(question.evidence)
 
 
-def measure(chats, strangers, limit, reranker):
-    """Recall of the baseline and of search, then how often a chat's own questions and others' pass the threshold."""
+def measure(chats, others, limit, reranker):
+    """Recall of the baseline and of search; then how often the top score passes, for their questions and others'."""
     asked = [(chat, question, chat.search(question, limit, reranker)) for chat in chats for question in chat.questions]
-    unrelated = [chat.search(question, 1, reranker) for chat in chats for question in strangers]
+    strangers = random.Random(0).sample([question for other in others for question in other.questions], STRANGERS)
+    unrelated = [chat.search(question, 1, reranker) for chat, question in zip(cycle(chats), strangers)]
     return (
         mean(recall(question, by_cosine(chat, question)[:limit]) for chat, question, _ in asked),
         mean(recall(question, [match.id for match in matches]) for _, question, matches in asked),
@@ -91,17 +101,13 @@ def measure(chats, strangers, limit, reranker):
 
 
 def report(path, encoder, reranker):
-    locomo, own = load(path, encoder), load(OWN_CHATS, encoder)
-    fitted, unseen = locomo[:FITTED_CHATS], locomo[FITTED_CHATS:]
-    # Each group's strangers are a few questions about other people.
+    (fitted, unseen), (own_fitted, own_unseen) = halves(path, encoder)
     groups = [("LoCoMo, fitted", fitted, unseen, 10), ("LoCoMo, unseen", unseen, fitted, 10)]
-    groups += [(chat.name, [chat], [own[number ^ 1]], 3) for number, chat in enumerate(own)]
+    groups += [("ours, fitted", own_fitted, own_unseen, 3)]
+    groups += [(f"{chat.name}, unseen", [chat], own_fitted, 3) for chat in own_unseen]
     print(f"{'':20}{'questions':>10}{'k':>4}{'cosine':>8}{'recall':>8}  top score >= {THRESHOLD}: own, unrelated")
     for name, chats, others, limit in groups:
-        strangers = [
-            question for other in others for question in other.questions[: 40 // len(chats) // len(others) + 1]
-        ]
-        figures = "".join(f"{figure:8.3f}" for figure in measure(chats, strangers, limit, reranker))
+        figures = "".join(f"{figure:8.3f}" for figure in measure(chats, others, limit, reranker))
         print(f"{name:20}{sum(len(chat.questions) for chat in chats):10}{limit:4}{figures}", flush=True)
 
 

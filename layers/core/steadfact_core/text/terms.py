@@ -8,11 +8,11 @@ import Stemmer
 
 # Scripts written without spaces: Thai, kana and Han, and Hangul, whose words carry their particles.
 _UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
-_TOKEN = re.compile(f"([^\\W_{_UNSPACED}]+(?:'[a-z]+)?)|([{_UNSPACED}]+)")
+_TOKEN = re.compile(f"([^\\W_{_UNSPACED}]{{1,64}}(?:'[a-z]{{1,64}})?)|([{_UNSPACED}]+)")
+_ASCII_WORD = re.compile("[a-z0-9]{1,64}(?:'[a-z]{1,64})?")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _CLITIC = re.compile("'(?:s|m|re|ve|ll|d)$")
 _STEMMER = Stemmer.Stemmer("english", maxCacheSize=0)
-_LONGEST_WORD = 64
 
 _FUNCTION_WORDS = frozenset(
     """
@@ -36,7 +36,7 @@ _IRREGULAR = {
         group.split("/")
         for group in """
         become/became begin/began/begun break/broke/broken bring/brought build/built buy/bought catch/caught
-        child/children choose/chose/chosen come/came dig/dug draw/drew/drawn dream/dreamt drink/drank/drunk
+        choose/chose/chosen come/came dig/dug draw/drew/drawn dream/dreamt drink/drank/drunk
         drive/drove/driven eat/ate/eaten fall/fell/fallen feed/fed feel/felt fight/fought find/found fly/flew/flown
         foot/feet forget/forgot/forgotten freeze/froze/frozen get/got/gotten give/gave/given go/went/gone/goes
         grow/grew/grown hang/hung hear/heard hide/hid/hidden hold/held keep/kept knife/knives know/knew/known lead/led
@@ -46,6 +46,7 @@ _IRREGULAR = {
         swim/swam/swum take/took/taken teach/taught tell/told think/thought throw/threw/thrown tooth/teeth
         understand/understood wake/woke/woken wear/wore/worn win/won woman/women write/wrote/written
         color/colour favorite/favourite neighbor/neighbour theater/theatre center/centre
+        mother/mom/mum/moms/mums father/dad/dads child/children/kid/kids
         """.split()  # noqa: SIM905
     )
     for form in forms[1:]
@@ -57,7 +58,7 @@ def terms(text: str) -> list[str]:
     found = []
     for word, run in _TOKEN.findall(fold(text)):
         if word:
-            found.append(_stem(word[:_LONGEST_WORD]))
+            found.append(_stem(word))
         else:
             found += _grams(run)
     return found
@@ -65,12 +66,14 @@ def terms(text: str) -> list[str]:
 
 def content_terms(text: str) -> list[str]:
     """The terms that say what the text is about: `terms` without function words."""
+    if text.isascii():  # the same result, twice as fast
+        return list(filter(None, map(_content_stem, _ASCII_WORD.findall(text.lower()))))
     found = []
     for word, run in _TOKEN.findall(fold(text)):
         if run:
             grams = (gram for part in _FUNCTION_PAIRS.split(run) for gram in _grams(part))
             found += [gram for gram in grams if not _FUNCTION_CHARACTERS.issuperset(gram)]
-        elif stem := _content_stem(word[:_LONGEST_WORD]):
+        elif stem := _content_stem(word):
             found.append(stem)
     return found
 
@@ -85,7 +88,7 @@ def fold(text: str) -> str:
 
 def is_pair(term: str) -> bool:
     """Whether this is two characters of an unspaced script, which may be a word or straddle two."""
-    return len(term) == 2 and bool(re.match(f"[{_UNSPACED}]", term))
+    return len(term) == 2 and bool((token := _TOKEN.match(term)) and token[2])
 
 
 def _stem(word: str) -> str:

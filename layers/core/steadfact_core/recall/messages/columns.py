@@ -1,8 +1,9 @@
 """Storage that grows in place and loads without parsing."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from typing import Any, Generic, TypeVar
 
+import msgspec
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
@@ -11,13 +12,15 @@ Mask = NDArray[np.bool_]
 Scores = NDArray[np.floating[Any]]
 Value = TypeVar("Value", bound=Hashable)
 
+# About what Python spends on a coded value beyond its text.
+_CODE_BYTES = 200
+
 
 class Column:
     """An array with room to append."""
 
     def __init__(self, dtype: DTypeLike, data: bytes | memoryview = b"") -> None:
         self._room: NDArray[Any] = np.empty(0, dtype)
-        self._dtype = np.dtype(dtype)
         self.values = self._room
         self.extend(np.frombuffer(data, dtype))
 
@@ -31,7 +34,7 @@ class Column:
     def extend(self, values: NDArray[Any]) -> None:
         start, end = len(self), len(self) + len(values)
         if end > len(self._room):
-            self._room = np.empty(end + end // 16 + 4, self._dtype)
+            self._room = np.empty(end + end // 16 + 4, self._room.dtype)
             _copy(self.values, self._room[:start])
         _copy(values, self._room[start:end])
         self.values = self._room[:end]
@@ -45,14 +48,16 @@ def _copy(source: NDArray[Any], target: NDArray[Any]) -> None:
 class Codes(Generic[Value]):
     """Numbers for values that many messages share."""
 
-    def __init__(self, values: Iterable[Value] = ()) -> None:
-        self.values = list(values)
-        self._codes = {value: code for code, value in enumerate(self.values)}
+    def __init__(self, values: list[Value]) -> None:
+        self.values = values
+        self.nbytes = len(msgspec.msgpack.encode(values)) + _CODE_BYTES * len(values)
+        self._codes = {value: code for code, value in enumerate(values)}
 
     def add(self, value: Value) -> int:
         code = self._codes.setdefault(value, len(self.values))
         if code == len(self.values):
             self.values.append(value)
+            self.nbytes += len(msgspec.msgpack.encode(value)) + _CODE_BYTES
         return code
 
     def find(self, value: Value) -> int:

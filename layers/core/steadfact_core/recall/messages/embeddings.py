@@ -7,6 +7,7 @@ from steadfact_core.recall.messages.columns import Column, Ints, Mask, best, dis
 from steadfact_core.recall.vectors import Floats, layout
 
 _WORD_BITS = 64
+_DROPPED = -1
 
 
 class Embeddings:
@@ -36,19 +37,21 @@ class Embeddings:
         self._owners.extend(np.full(len(vectors), row, "<i4"))
 
     def drop(self, first: int, count: int) -> None:
-        self._owners.values[first : first + count] = -1
+        self._owners.values[first : first + count] = _DROPPED
 
     def nearest(self, vector: Floats, visible: Mask, count: int) -> Ints:
         """The rows that own the `count` visible vectors whose signs agree most with the query's."""
         self._sign()
         owners = self._owners.values
-        places = np.flatnonzero((owners >= 0) & visible.take(owners))
-        if len(places) > count:
-            distance = np.zeros(len(owners), np.int16)
-            for column, word in zip(self._signs, self._bits(vector[None])[0], strict=True):
-                distance += np.bitwise_count(column.values ^ word)
-            places = places[best(-distance[places].astype(np.int32), count)]
-        return distinct(owners[places])
+        eligible = owners != _DROPPED
+        if not visible.all():
+            eligible &= visible.take(owners)
+        if np.count_nonzero(eligible) <= count:
+            return distinct(owners[eligible])
+        agreement = np.ones(len(owners), np.int16)
+        for column, word in zip(self._signs, self._bits(vector[None])[0], strict=True):
+            agreement += np.bitwise_count(column.values ^ ~word)
+        return distinct(owners[best((agreement * eligible).astype(np.int32), count)])
 
     def cosines(self, vector: Floats, starts: Ints, counts: Ints) -> Floats:
         """Of each vector in these runs, end to end."""

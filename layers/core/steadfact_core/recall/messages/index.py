@@ -23,7 +23,7 @@ from steadfact_core.recall.messages.table import Table
 from steadfact_core.recall.vectors import Floats, Reranker
 
 # Raise this when the layout changes, or the terms that a text gives.
-_FORMAT = 2
+_FORMAT = 1
 
 
 class _Snapshot(msgspec.Struct, array_like=True):
@@ -113,7 +113,7 @@ class MessageIndex:
         visible = self._table.visible(where)
         if not visible.any():
             return None
-        asked = Query.parse(query, self._table, visible, now.date(), conversation_id)
+        asked = Query.parse(query, self._table, visible, now, conversation_id)
         keywords = Keywords(asked, self._postings, self._table.rows, visible)
         meaning = Meaning(vector, self._embeddings, self._table.rows, visible)
         return draw(asked, keywords, meaning, self._table, visible, limit)

@@ -13,8 +13,6 @@ _SATURATION, _LENGTH_PENALTY, _LONGEST = 1.2, 0.5, 4
 # A term counts in full once it reaches this much of BM25's score for one mention in a message of usual length.
 _ENOUGH = 0.8
 _RELATIVE_WEIGHT = 0.6
-# A speaker's name occurs in what others say to them, not in what they say.
-_NAME_WEIGHT = 0.1
 _ABSENT_WEIGHT = 0.7
 
 
@@ -33,17 +31,26 @@ class Keywords:
         messages = int(np.count_nonzero(visible))
         holders = np.bincount(self._term[exact], minlength=len(query.terms))
         relatives = np.bincount(self._term, minlength=len(query.terms))
-        importance = [_importance(term, bool(count), query) for term, count in zip(query.terms, relatives, strict=True)]
+        # A pair of characters that nobody wrote most likely straddles two words.
+        paired = np.array([is_pair(term) for term in query.terms], bool)
+        importance = query.importance * np.where(relatives, 1, _ABSENT_WEIGHT * ~paired)
         own = _rarity(np.where(holders, holders, relatives), messages) * importance
         family = _rarity(relatives, messages) * importance * _RELATIVE_WEIGHT
-        weights = np.where(exact, own[self._term], family[self._term]) / (own.sum() or 1)
+        # As though every query had one more rare term, since matching all of a short query proves less.
+        weights = np.where(exact, own[self._term], family[self._term]) / (own.sum() + np.log(messages + 10))
 
         usual_length = max(float((rows["length"] * visible).sum()) / messages, 1)
         self._share = weights * _presence(np.bincount(entry), rows["length"][self._row] / usual_length)
+        plain = query.importance * ~paired
+        self._plain_share = plain[self._term] / (plain.sum() or 1)
 
     def coverage(self) -> Scores:
         """For each row, the share of the query that it holds, counting rare terms for more."""
         return self._by_row(self._share)
+
+    def completeness(self) -> Scores:
+        """For each row, the share of the query's words that it holds, rare or not."""
+        return self._by_row(self._plain_share)
 
     def asked(self) -> Scores:
         """For each row, the share of the query that its questions hold."""
@@ -58,7 +65,7 @@ class Keywords:
         present, term = np.unique(self._term[held], return_inverse=True)
         shares = np.zeros((around.size + 1, len(present)), np.float32)
         shares[slot[held], term] = self._share[held]
-        joint: Scores = (shares[slots[around]] * reach[:, None, None]).max(axis=0).sum(axis=1)
+        joint: Scores = (shares[slots[around]] * reach[..., None]).max(axis=0).sum(axis=1)
         return joint
 
     def sole_match(self) -> int | None:
@@ -70,15 +77,6 @@ class Keywords:
     def _by_row(self, values: Scores) -> Scores:
         # One more than the rows, so that the row NONE reads as zero.
         return np.bincount(self._row, values, self._size + 1).astype(float, copy=False)
-
-
-def _importance(term: str, held: bool, query: Query) -> float:
-    if term in query.names:
-        return _NAME_WEIGHT
-    if held:
-        return 1
-    # A pair of characters that nobody wrote most likely straddles two words.
-    return 0 if is_pair(term) else _ABSENT_WEIGHT
 
 
 def _rarity(holders: Ints, messages: int) -> Scores:

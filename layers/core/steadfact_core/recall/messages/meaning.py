@@ -8,8 +8,8 @@ from steadfact_core.recall.messages.table import NONE, Rows
 from steadfact_core.recall.vectors import Floats
 
 _MEASURED = 1024
-# A message that awaits its vectors is taken to be this much nearer than usual if it has all the query's terms.
-_USUAL_COSINE, _MATCH_COSINE = 0.15, 0.4
+# A message that awaits its vectors is taken to be this much nearer than usual for its coverage of the query.
+_USUAL_COSINE, _MATCH_COSINE = 0.15, 0.7
 
 
 class Meaning:

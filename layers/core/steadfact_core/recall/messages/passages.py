@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from steadfact_core.domain.messages import BLANK, Message
 
 # The encoder reads 128 tokens. A token is three or four bytes of UTF-8, in English and in Chinese alike.
 _PASSAGE_BYTES = 400
-_SENTENCE_END = re.compile(f"(?<=[.!?])\\s+|(?<=[。！？])|[\\n{BLANK}]+")
+_SENTENCE_END = re.compile(f"([.!?] |[。！？\\n{BLANK}])")
 _WORD = re.compile(r"\S{1,25}\s?")
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_END.split(text) if sentence and not sentence.isspace()]
+    parts = _SENTENCE_END.split(text)
+    whole = ((body + end).rstrip(BLANK).strip() for body, end in zip_longest(parts[::2], parts[1::2], fillvalue=""))
+    return list(filter(None, whole))
 
 
 def passages(message: Message) -> list[str]:

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from typing import Self
 
 import numpy as np
 
 from steadfact_core.recall.messages.columns import Mask, Scores
-from steadfact_core.recall.messages.dates import Period, periods
+from steadfact_core.recall.messages.periods import Period, periods
 from steadfact_core.recall.messages.reading import TELLS_NAME, TELLS_NUMBER, TELLS_TIME
 from steadfact_core.recall.messages.table import NONE, Rows, Speaker, Table
 from steadfact_core.text.terms import content_terms, fold, terms
@@ -19,11 +19,20 @@ _WANTS = {
     TELLS_NAME: re.compile(r"^(?:which|where|who)\b|\b(?:names?|called|title)\b|名字|叫什么|哪[本部首]"),
 }
 _QUOTES_ASSISTANT = re.compile(
-    r"\b(?:did|had) you\b|\b(?:you|assistant)(?:'ve| have| had)? (?:\w+ed|said|told|gave|wrote|made|sent)\b"
+    r"\b(?:did|had) you\b|\b(?:you|assistant)(?:'ve| have| had)? (?:\w{3,}ed|said|told|gave|wrote|made|sent)\b"
     r"|\bdid the assistant\b|\byour (?:advice|answer|suggestion|recommendation)"
     r"|(?:你|您|助手)(?:之前|上次|刚才|以前|当时)?(?:给我)?(?:说|提到|推荐|建议|告诉|写)"
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|user)\b|我|用户", re.ASCII)
+# These frame a question about the past more often than they are its subject.
+_FRAMING = dict.fromkeys(
+    terms(
+        "ask discuss kind likely mention recently remember remind say sort talk tell thing type 说 问 聊 提到 之前 记得"
+    ),
+    0.3,
+)
+# A speaker's name occurs in what others say to them, not in what they say.
+_NAME_WEIGHT = 0.1
 # A question is about the first person that it names, more than about the others.
 _ALSO_NAMED = 0.6
 _MICROSECONDS_A_MINUTE, _MINUTES_A_DAY = 60_000_000, 1440
@@ -36,8 +45,9 @@ _DAYS_AFTER, _DAYS_BEFORE, _FURTHEST_DAYS = 7, 3, 40
 class Query:
     text: str
     terms: list[str]
-    names: frozenset[str]
-    """The terms that only name a speaker."""
+    importance: Scores
+    """Of each term, before its rarity is known."""
+    names_speaker: bool
     speakers: Scores
     """For each speaker's code, how surely the query asks for that speaker's words."""
     periods: list[Period]
@@ -46,7 +56,7 @@ class Query:
     conversation: int
 
     @classmethod
-    def parse(cls, text: str, table: Table, visible: Mask, today: date, conversation_id: str | None) -> Self:
+    def parse(cls, text: str, table: Table, visible: Mask, now: datetime, conversation_id: str | None) -> Self:
         folded = fold(text).strip()
         everyone = table.speakers.values
         mentions = sorted(
@@ -57,12 +67,15 @@ class Query:
         speakers = np.zeros(len(everyone)) if mentions else _by_role(everyone, folded)
         for place, code in mentions:
             speakers[code] = 1 if place == mentions[0][0] else _ALSO_NAMED
+        sought = list(dict.fromkeys(content_terms(text) or terms(text)))
+        minor = _FRAMING | {term: _NAME_WEIGHT for _, code in mentions for term in terms(everyone[code][1] or "")}
         return cls(
             text,
-            terms=list(dict.fromkeys(content_terms(text) or terms(text))),
-            names=frozenset(term for _, code in mentions for term in terms(everyone[code][1] or "")),
+            terms=sought,
+            importance=np.array([minor.get(term, 1.0) for term in sought]),
+            names_speaker=bool(mentions),
             speakers=speakers,
-            periods=periods(folded, today),
+            periods=periods(folded, _today(now, table.rows, visible)),
             wants=sum(trait for trait, pattern in _WANTS.items() if pattern.search(folded)),
             conversation=NONE if conversation_id is None else table.conversations.find(conversation_id),
         )
@@ -79,18 +92,25 @@ class Query:
         for first, last in self.periods:
             span = calendar[first - start - len(before) : last + 1 - start + len(after)]
             np.maximum(span, np.concatenate([before, np.ones(last + 1 - first), after]), out=span)
-        return calendar.take(days - start, mode="clip")
+        timeliness: Scores = calendar.take(days - start, mode="clip")
+        return timeliness
+
+
+def _today(now: datetime, rows: Rows, visible: Mask) -> date:
+    """By the clock of whoever spoke last."""
+    offset = int(rows["utc_offset"][-1 - visible[::-1].argmax()])
+    return (now.astimezone(UTC) + timedelta(minutes=offset)).date()
 
 
 def _mention(speaker: Speaker, query: str) -> int | None:
-    """Where the query names this speaker, in full or by first name."""
+    """Where the query names this speaker. A first name will do for a person, but not for "Travel Agent"."""
     role, name = speaker
-    if role not in ("user", "assistant") or not (words := fold(name or "").split()) or words[0] not in query:
+    words = fold(name or "").split()
+    called = " ".join({"user": words[:1], "assistant": words}.get(role, ()))
+    # A name that is also a function word is no guide: "What will Ann do?" is not about Will.
+    if called not in query or not content_terms(called):
         return None
-    # For a speaker called Will, "What will Ann do?" is not a mention.
-    if not content_terms(words[0]):
-        return None
-    match = re.search(f"(?<![a-z0-9]){re.escape(words[0])}(?![a-z0-9])", query)
+    match = re.search(f"(?<![a-z0-9]){re.escape(called)}(?![a-z0-9])", query)
     return match.start() if match else None
 
 
@@ -98,4 +118,5 @@ def _by_role(speakers: list[Speaker], query: str) -> Scores:
     if _QUOTES_ASSISTANT.search(query):
         return np.array([role == "assistant" for role, _ in speakers], float)
     # Even a query that does not say "I" is more often after the user's words than the replies to them.
-    return np.array([role == "user" for role, _ in speakers]) * (1.0 if _FIRST_PERSON.search(query) else 0.5)
+    sureness = 1.0 if _FIRST_PERSON.search(query) else 0.5
+    return np.array([sureness * (role == "user") for role, _ in speakers])

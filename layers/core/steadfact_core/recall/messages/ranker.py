@@ -10,8 +10,9 @@ from steadfact_core.recall.messages.columns import Ints, Scores
 from steadfact_core.recall.messages.shortlist import Shortlist
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-_LEADERS = 3
+LEADERS = 3
 _MARGIN = 0.05
+_DECIMALS = 3
 
 
 class Match(NamedTuple):
@@ -25,12 +26,11 @@ class Match(NamedTuple):
 class Ranker(msgspec.Struct, frozen=True):
     """Ranks by a weighted sum, which orders one query's candidates but says nothing of whether the best is any good.
 
-    So the score starts from the strength of the leaders' evidence, and falls with a candidate's distance behind them.
+    So the best scores the chance that an answer is among the leaders, and the others less as they fall behind it.
     """
 
     weights: dict[str, float]
     evidence: dict[str, float]
-    slope: float
     bias: float
 
     def logits(self, shortlist: Shortlist) -> Scores:
@@ -42,12 +42,14 @@ class Ranker(msgspec.Struct, frozen=True):
         return logits
 
     def matches(self, shortlist: Shortlist, limit: int) -> list[Match]:
-        logits = self.logits(shortlist)
+        logits = self.logits(shortlist).round(_DECIMALS)
         order = ranking(shortlist, logits)
         strength = self.bias + sum(weight * lead(shortlist, order, name) for name, weight in self.evidence.items())
         top = order[:limit]
-        scores = 1 / (1 + np.exp(self.slope * (logits[order[0]] - logits[top]) - strength))
-        parts = np.array([shortlist.signals[name][top] * weight for name, weight in self.weights.items()]).T.round(3)
+        scores = np.exp((logits[top] - logits[order[0]]) / 2) / (1 + np.exp(-strength))
+        parts = np.array([shortlist.signals[name][top] * weight for name, weight in self.weights.items()]).T.round(
+            _DECIMALS
+        )
         return [
             Match(
                 shortlist.table.id(row),
@@ -59,13 +61,13 @@ class Ranker(msgspec.Struct, frozen=True):
 
 
 def ranking(shortlist: Shortlist, logits: Scores) -> Ints:
-    """Places from best to worst. Of two that are level but for rounding, the one said later leads."""
-    return np.lexsort((shortlist.table.rows["time"][shortlist.rows], logits.round(4)))[::-1]
+    """Places from best to worst. Of two that are level, the one said later leads."""
+    return np.lexsort((shortlist.table.rows["time"][shortlist.rows], logits))[::-1]
 
 
 def lead(shortlist: Shortlist, order: Ints, signal: str) -> float:
     """The most that any of the leading candidates has of a signal."""
-    return float(shortlist.signals[signal][order[:_LEADERS]].max())
+    return float(shortlist.signals[signal][order[:LEADERS]].max())
 
 
 RANKERS = msgspec.json.decode(WEIGHTS.read_bytes(), type=dict[str, Ranker])

@@ -13,15 +13,18 @@ ASKS, ENDS_ASKING, TELLS_TIME, TELLS_NUMBER, TELLS_NAME = (1 << bit for bit in r
 _TIME_TERMS = frozenset(
     content_terms("yesterday today tomorrow tonight ago last next recently since weekend week month year")
     + content_terms("monday tuesday wednesday thursday friday saturday sunday")
+    + content_terms("january february march april june july august september october november december")
     + ["昨", "今", "刚", "月", "上周", "下周", "周末", "星期", "去年", "明年", "明天", "前天", "最近"]
 )
 _NUMBER_TERMS = frozenset(
     content_terms("two three four five six seven eight nine ten twice 两 三 四 五 六 七 八 九 十 百 千 万 半")
 )
-_DIGIT = re.compile(r"\d")
+_DIGIT = re.compile("[0-9]")
 _NAME = re.compile(r' (?<=[a-z] )[A-Z][a-z]|["“《]')
 # Chat often leaves out the question mark.
-_UNMARKED_QUESTION = re.compile(r"(?:wh(?:at|ere|en|o|y|ich)|how)'?s?\b|(?:do|did|are|have|can) (?:you|u)\b", re.I)
+_UNMARKED_QUESTION = re.compile(
+    r"(?:wh(?:at|ere|en|o|y|ich)|how)'?s?\b|(?:do|did|are|have|can) (?:you|u)\b", re.IGNORECASE
+)
 
 
 class Summary(NamedTuple):
@@ -31,18 +34,19 @@ class Summary(NamedTuple):
 
 def read(text: str, row: int, batch: Batch) -> Summary:
     """Put a text's terms in the batch, and sum it up."""
-    found: list[str] = []
-    traits, asks = 0, False
+    statements: list[str] = []
+    questions: list[str] = []
+    asks = False
     for sentence in sentences(text):
         asks = _asks(sentence)
-        own = content_terms(sentence)
-        batch.add(row, own, asks)
-        found += own
-        traits |= ASKS * asks
-    if not found:  # "Me too" has only its function words to be found by.
-        found = terms(text)
-        batch.add(row, found, asks)
-    traits |= ENDS_ASKING * asks | TELLS_NAME * bool(_NAME.search(text))
+        (questions if asks else statements).append(sentence)
+    stated, asked = content_terms(" ".join(statements)), content_terms(" ".join(questions))
+    if not stated and not asked:  # "Me too" has only its function words to be found by.
+        stated = terms(text)
+    batch.add(row, stated, asked=False)
+    batch.add(row, asked, asked=True)
+    found = stated + asked
+    traits = ASKS * bool(questions) | ENDS_ASKING * asks | TELLS_NAME * bool(_NAME.search(text))
     traits |= TELLS_TIME * (not _TIME_TERMS.isdisjoint(found))
     traits |= TELLS_NUMBER * (not _NUMBER_TERMS.isdisjoint(found) or bool(_DIGIT.search(text)))
     return Summary(len(found), traits)

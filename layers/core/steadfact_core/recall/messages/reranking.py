@@ -14,7 +14,7 @@ from steadfact_core.recall.messages.shortlist import Shortlist
 from steadfact_core.recall.vectors import Reranker
 from steadfact_core.text.terms import content_terms
 
-_DEPTH = 30
+_DEPTH = 20
 # The reranker knows only English.
 _NON_LATIN_LETTER = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
 _LOGIT_SCALE = 10

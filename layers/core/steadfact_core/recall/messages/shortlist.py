@@ -38,7 +38,7 @@ def draw(
     nearby = _nearby(coverage, table.rows)
     tied = (coverage[:-1] > 0) | (nearby > 0) | (timeliness > 0.1)
     tied[meaning.near] = True
-    rough = (1.5 * (coverage + meaning.rough(coverage)))[:-1] + nearby + 0.6 * timeliness
+    rough = (2 * coverage + 1.5 * meaning.rough(coverage))[:-1] + nearby + 0.6 * timeliness
     rough += 0.5 * query.speakers.take(table.rows["speaker"])
     if query.conversation != NONE:
         rough += 0.2 * (table.rows["conversation"] == query.conversation)
@@ -53,7 +53,8 @@ def draw(
     offers = records["traits"] & query.wants
     signals: dict[str, Scores] = {
         "keywords": coverage[rows],
-        "words_nearby": keywords.joint_coverage(around, _REACH),
+        "completeness": keywords.completeness()[rows],
+        "words_nearby": keywords.joint_coverage(around, _reach(around, table.rows)),
         "words_in_question": keywords.asked()[around[_ITSELF - 1]],
         "meaning": own,
         "meaning_nearby": np.maximum(np.maximum(earlier, previous), following),
@@ -62,7 +63,7 @@ def draw(
         "current_conversation": (records["conversation"] == query.conversation) * 1.0,
         "speaker": query.speakers[records["speaker"]],
         # A name in both texts raises every cosine, which the score has to allow for.
-        "speaker_named": np.full(len(rows), float(bool(query.names))),
+        "speaker_named": np.full(len(rows), float(query.names_speaker)),
         "date": timeliness[rows],
         "gives_time": (offers & TELLS_TIME > 0) * 1.0,
         "gives_number": (offers & TELLS_NUMBER > 0) * 1.0,
@@ -75,7 +76,7 @@ def draw(
 
 def _nearby(coverage: Scores, rows: Rows) -> Scores:
     """What each row borrows from the two turns before it and the one after. Hidden rows have no coverage to lend."""
-    holders = np.flatnonzero(coverage)
+    holders = np.flatnonzero(coverage > 0)
     borrowed = np.zeros(len(coverage))
     after = rows["next"][holders]
     borrowed[after] += 0.7 * coverage[holders]
@@ -94,6 +95,14 @@ def _around(candidates: Ints, rows: Rows, visible: Mask) -> Ints:
             reached = links[start]
             around[_ITSELF + step * (distance + 1)] = np.where((start != NONE) & visible[reached], reached, NONE)
     return around
+
+
+def _reach(around: Ints, rows: Rows) -> Scores:
+    """A long turn holds many words by chance, and lends less of each to its neighbours."""
+    focus = np.sqrt(_SUBSTANTIAL_TERMS / np.maximum(rows["length"][around], _SUBSTANTIAL_TERMS))
+    focus[_ITSELF] = 1
+    reach: Scores = (_REACH[:, None] * focus).astype(np.float32)
+    return reach
 
 
 def _conversation_share(rough: Scores, conversations: Ints) -> Scores:

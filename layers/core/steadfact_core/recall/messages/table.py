@@ -19,8 +19,7 @@ NONE = -1
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _CODED = ("conversation", "speaker", "audience", "labels")
 _Values = tuple[list[str], list[Speaker], list[str | None], list[Labels]]
-# About what Python spends on a coded value beyond its text.
-_CODE_BYTES = 200
+_EMPTY = [*[memoryview(b"")] * 4, memoryview(msgspec.msgpack.encode([[]] * len(_CODED)))]
 
 ROW = np.dtype(
     [
@@ -43,10 +42,11 @@ class Table:
     """Rows are in order of position. A removed message's row stays, dead, until the table is written out."""
 
     def __init__(self, parts: list[memoryview] | None = None) -> None:
-        positions, rows, ids, last, values = parts or [*[memoryview(b"")] * 4, memoryview(_encode([[]] * 4))]
+        positions, rows, ids, last, values = parts or _EMPTY
         self._positions = Column("<i8", positions)
         self._rows = Column(ROW, rows)
         self._ids = bytearray(ids)
+        # Each conversation's last row, which its next message follows.
         self._last: list[int] = np.frombuffer(last, "<i4").tolist()
         conversations, speakers, audiences, labels = msgspec.msgpack.decode(values, type=_Values)
         self.conversations, self.speakers = Codes(conversations), Codes(speakers)
@@ -61,8 +61,7 @@ class Table:
 
     @property
     def nbytes(self) -> int:
-        values = [codes.values for codes in self._codes()]
-        coded = len(_encode(values)) + _CODE_BYTES * sum(map(len, values))
+        coded = sum(codes.nbytes for codes in self._codes())
         return self._positions.nbytes + self._rows.nbytes + len(self._ids) + coded
 
     @property
@@ -108,7 +107,7 @@ class Table:
         rows = self.rows
         visible: Mask = rows["live"].copy()
         if where.agent_id is not None or where.tags or where.metadata:
-            visible &= np.array([where.admits(labels) for labels in self._labels.values]).take(rows["labels"])
+            visible &= np.array([where.admits(labels) for labels in self._labels.values], bool).take(rows["labels"])
         elif any(hidden := [audience not in (None, where.asker) for audience in self._audiences.values]):
             visible &= ~np.array(hidden).take(rows["audience"])
         if where.conversation_id is not None:
@@ -133,7 +132,13 @@ class Table:
             values.append(used)
         ends = np.flatnonzero(rows["next"] == NONE)
         last = ends[np.argsort(rows["conversation"][ends])].astype("<i4")
-        return [self._positions.values[kept].tobytes(), rows.tobytes(), ids.tobytes(), last.tobytes(), _encode(values)]
+        return [
+            self._positions.values[kept].tobytes(),
+            rows.tobytes(),
+            ids.tobytes(),
+            last.tobytes(),
+            msgspec.msgpack.encode(values),
+        ]
 
     def _codes(self) -> tuple[Codes[Any], ...]:
         return self.conversations, self.speakers, self._audiences, self._labels
@@ -164,6 +169,3 @@ class Table:
             self.rows["previous"][following] = previous
         else:
             self._last[conversation] = previous
-
-
-_encode = msgspec.msgpack.encode

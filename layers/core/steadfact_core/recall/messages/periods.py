@@ -19,7 +19,9 @@ _NUMBERS = {
         for one, unit in enumerate(["", *_CHINESE_DIGITS])
     },
     **{name: number for number, month in enumerate(_MONTHS, 1) for name in (month, month[:3])},
-    **{"sept": 9, "a": 1, "两": 2},
+    "sept": 9,
+    "a": 1,
+    "两": 2,
 }
 _UNITS = {"天": "day", "周": "week", "星期": "week", "月": "month", "年": "year"}
 # How many of which unit ago.
@@ -62,7 +64,9 @@ _AGO = re.compile(
     rf"\b(\d{{1,3}}|a|{'|'.join(_ENGLISH_COUNTS)}) (day|week|month|year)s? ago|({_COUNT})个?({'|'.join(_UNITS)})以?前"
 )
 _WEEKDAY = re.compile(f"\\b(?:last|on) ({'|'.join(_WEEKDAYS)})\\b")
-_PHRASE = re.compile("|".join(sorted(_RELATIVE, key=len, reverse=True)))
+# "以前年轻" and "之前天气" hold "前年" and "前天" by accident.
+_PHRASE = re.compile(f"(?<![以之目从提])(?:{'|'.join(sorted(_RELATIVE, key=len, reverse=True))})")
+_PAST_TENSE = re.compile(r"\b(?:did|was|were|had|said|told|earlier|\w{3,20}ed)\b|[了过说聊]")
 _MOST_PERIODS = 32
 
 
@@ -78,7 +82,7 @@ def periods(query: str, today: date) -> list[Period]:
         for match in pattern.finditer(query):
             found += _absolute({name: _number(text) for name, text in match.groupdict().items() if text}, today)
         query = pattern.sub(" ", query)
-    return found[:_MOST_PERIODS]
+    return sorted(set(found))[:_MOST_PERIODS]
 
 
 def _absolute(parts: dict[str, int], today: date) -> Iterator[Period]:
@@ -89,8 +93,11 @@ def _absolute(parts: dict[str, int], today: date) -> Iterator[Period]:
 
 
 def _relative(query: str, today: date) -> Iterator[Period]:
-    for phrase in _PHRASE.findall(query):
-        yield _ago(*_RELATIVE[phrase], today)
+    for phrase in set(_PHRASE.findall(query)):
+        count, unit = _RELATIVE[phrase]
+        # "What should I cook today?" does not ask for what was said today.
+        if count or _PAST_TENSE.search(query):
+            yield _ago(count, unit, today)
     for count, unit, chinese_count, chinese_unit in _AGO.findall(query):
         yield _ago(_number(count or chinese_count), unit or _UNITS[chinese_unit], today)
     for weekday in _WEEKDAY.findall(query):
