@@ -12,4 +12,8 @@ def connect(deployment, kind=Steadfact, **options):
 
 def use_toy_models(monkeypatch):
     """Makes `Steadfact.local` and the command line run on the toy models."""
-    monkeypatch.setattr(in_process, "ready_models", ToyModels)
+
+    def make_ready(service):
+        service.models = ToyModels(service.settings)
+
+    monkeypatch.setattr(in_process, "make_ready", make_ready)

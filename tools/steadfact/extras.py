@@ -6,7 +6,7 @@ _PACKAGES = {
     "local": ("aws_lambda_powertools", "msgspec", "numpy", "onnxruntime", "tokenizers", "waitress", "yaml"),
     "mcp": ("mcp",),
     "strands": ("strands",),
-    "langgraph": ("langgraph",),
+    "langgraph": ("langchain", "langgraph"),
 }
 
 

@@ -1,16 +1,34 @@
-"""The `steadfact` command."""
+"""The `steadfact` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+from collections.abc import Callable
 
 import typer
 
+from steadfact.cli import forgetting, keys, memories, moving, planning, recalling, running
+from steadfact.cli.failures import reporting_failures
 from steadfact.cli.serve import serve
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(serve)
+app = typer.Typer(
+    help="Long-term memory for AI assistants.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+keys_app = typer.Typer(help="Create, list and revoke project keys.", no_args_is_help=True)
 
 
-@app.callback()
-def steadfact() -> None:
-    """Long-term memory for AI assistants."""
+def _register(group: typer.Typer, panel: str, **commands: Callable[..., None]) -> None:
+    for name, command in commands.items():
+        group.command(name.removesuffix("_"), rich_help_panel=panel)(reporting_failures(command))
+
+
+_register(app, "Run", demo=running.demo, serve=serve, mcp=running.mcp)
+_register(app, "Remember", add=memories.add, review=memories.review, forget=forgetting.forget)
+_register(app, "Recall", search=recalling.search, context=recalling.context)
+_register(app, "Recall", list=memories.list_memories, history=memories.history)
+_register(app, "Manage", export=moving.export, import_=moving.import_file, plan=planning.plan)
+_register(keys_app, "Commands", create=keys.create, list=keys.list_keys, revoke=keys.revoke)
+app.add_typer(keys_app, name="keys", rich_help_panel="Manage")
 
 
 def main() -> None:

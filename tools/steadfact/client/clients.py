@@ -39,13 +39,13 @@ class _Client(Routes, Generic[Transport]):
         self._http = self._http_type(base_url=_checked_url(url), headers=headers, timeout=timeout, transport=transport)
 
     @classmethod
-    def local(cls, folder: str | os.PathLike[str] = DATA_FOLDER, *, project: str = "default") -> Self:
+    def local(cls, folder: str | os.PathLike[str] = DATA_FOLDER) -> Self:
         """Runs the service in this process, on a data folder. The first use on a machine downloads the models."""
         require("local")
         from steadfact.client.in_process import URL, open_folder
 
         transport: Any
-        transport, key = open_folder(Path(folder).expanduser(), project)
+        transport, key = open_folder(Path(folder).expanduser())
         return cls(URL, key, transport=transport)
 
 

@@ -11,12 +11,11 @@ import httpx
 
 from steadfact.client.errors import BadInput, Unavailable
 from steadfact.local.gateway import Gateway
-from steadfact.local.runtime import Runtime, local_settings
+from steadfact.local.runtime import Runtime
 from steadfact.local.stores import folder_store
 from steadfact_core.backends import StoredKey
 from steadfact_core.domain import errors
-from steadfact_core.models import Models
-from steadfact_core.settings import Settings
+from steadfact_core.service import Service
 from steadfact_models import ModelUnavailable
 from steadfact_models.catalog import MODELS
 
@@ -60,40 +59,38 @@ class _PassingKeys:
         del self._keys[digest]
 
 
-def open_folder(folder: Path, project: str) -> tuple[InProcess, str]:
+def open_folder(folder: Path) -> tuple[InProcess, str]:
     """A transport whose closing stops the service, and a key to it."""
-    settings = local_settings()
     with ExitStack() as opening:
         try:
             store = opening.enter_context(folder_store(folder))
-            store = store._replace(backend=replace(store.backend, keys=_PassingKeys()))
-            runtime = Runtime(store, settings, ready_models(settings))
-            key = runtime.add_key("in process", project=project)
-        except errors.BadInput as error:
-            raise BadInput(str(error)) from None
-        except (errors.Unavailable, ModelUnavailable) as error:
-            raise Unavailable(str(error)) from error
+        except errors.Unavailable as error:
+            raise Unavailable(f"{folder} cannot be opened: {error}") from error
+        runtime = Runtime(store._replace(backend=replace(store.backend, keys=_PassingKeys())))
+        make_ready(runtime.service)
         opening.enter_context(runtime.working())
         running = opening.pop_all()
     # A worker that is still inside a model when the interpreter ends would abort the process.
     atexit.register(stop := running.close)
     running.callback(atexit.unregister, stop)
-    return InProcess(runtime.gateway, stop), key
+    return InProcess(runtime.gateway, stop), runtime.add_key("in process")
 
 
-def ready_models(settings: Settings) -> Models:
+def make_ready(service: Service) -> None:
     """Refuses a judge or a policy that cannot work, and then prepares whichever models this machine lacks."""
-    models = Models(settings)
+    models = service.models
     try:
         gate = models.gate
     except ValueError as error:
         raise BadInput(str(error)) from None
-    is_embedded = settings.judge == "embedded"
+    is_embedded = service.settings.judge == "embedded"
     if gate.policy and is_embedded:
         raise BadInput("the embedded judge cannot answer a policy's questions: choose the judge systemone or bedrock")
     needed = [name for name in MODELS if is_embedded or name != "judge"]
     if missing := [name for name in needed if not models.store.holds(MODELS[name])]:
         from steadfact_models.prepare import prepare  # slow to import
 
-        prepare(models.store, missing)
-    return models
+        try:
+            prepare(models.store, missing)
+        except ModelUnavailable as error:
+            raise Unavailable(str(error)) from error
