@@ -58,11 +58,11 @@ def test_a_kind_picks_memories_of_that_kind_alone(kim):
 
 
 def test_the_conversation_boosts_and_never_filters(kim):
-    kim.say("My red kite is big.", conversation="a")
-    kim.say("My blue kite is big.", conversation="b")
-    for conversation, first in (("a", "My red kite is big."), ("b", "My blue kite is big.")):
-        found = texts(kim.search("kite", types=["memory"], conversation_id=conversation))
-        assert (found[0], len(found)) == (first, 2)
+    for each in "ab":
+        kim.say("My kite is big.", conversation=each, name=f"speaker-{each * 2}")
+    for here, there in ("ab", "ba"):
+        hits = kim.search("kite", types=["memory"], conversation_id=here)
+        assert [hit["conversation_id"] for hit in hits] == [here, there]
 
 
 def test_as_of_answers_with_what_had_been_said_and_held_then(kim):

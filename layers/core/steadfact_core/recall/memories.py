@@ -10,7 +10,7 @@ import numpy as np
 
 from steadfact_core.domain.memories import Memory, Version
 from steadfact_core.ledger.folds import Fold
-from steadfact_core.recall.relevance import relevance
+from steadfact_core.recall.relevance import Relevance, fitted
 from steadfact_core.recall.vectors import Encoder, Floats, unpack
 from steadfact_core.text.terms import content_terms
 
@@ -32,6 +32,7 @@ class Likeness(NamedTuple):
     score: float
     meaning: float
     words: float
+    situation: float
 
 
 class Ranked(NamedTuple):
@@ -42,8 +43,10 @@ class Ranked(NamedTuple):
 class Probes:
     """Some texts, ready to be compared with others."""
 
-    def __init__(self, probes: Sequence[Probe], dimensions: int) -> None:
-        self.vectors = np.array([probe.vector for probe in probes], np.float32).reshape(-1, dimensions)
+    def __init__(self, probes: Sequence[Probe], encoder: Encoder, relevance: Relevance | None = None) -> None:
+        self.vectors = np.array([probe.vector for probe in probes], np.float32).reshape(-1, encoder.dimensions)
+        self._relevance = relevance or fitted(encoder.name, encoder.dimensions)
+        self._situations = self._relevance.situations_of(self.vectors)
         self._rows: defaultdict[str, list[int]] = defaultdict(list)
         for row, probe in enumerate(probes):
             for term in probe.terms:
@@ -51,8 +54,8 @@ class Probes:
         weights = {term: self._weight(term) for term in self._rows}
         self._totals = np.array([sum(map(weights.__getitem__, probe.terms)) for probe in probes], np.float32)
 
-    def compare(self, query: Probe) -> tuple[Floats, Floats, Floats]:
-        """For each text its score, and the likeness of meaning and of words that make it up."""
+    def compare(self, query: Probe) -> tuple[Floats, Floats, Floats, Floats]:
+        """A column for each field of `Likeness`."""
         shared = np.zeros(len(self.vectors), np.float32)
         for term in query.terms & self._rows.keys():
             shared[self._rows[term]] += self._weight(term)
@@ -60,10 +63,8 @@ class Probes:
         asked = sum(map(self._weight, query.terms))
         words: Floats = shared / np.maximum(np.minimum(self._totals, asked), 1e-6).astype(np.float32)
         meaning: Floats = self.vectors @ query.vector
-        return relevance(meaning, words), meaning, words
-
-    def likenesses(self, query: Probe) -> list[Likeness]:
-        return list(map(Likeness, *(column.tolist() for column in self.compare(query))))
+        situation: Floats = self._situations @ self._relevance.situations_of(query.vector)
+        return self._relevance.score(meaning, words, situation), meaning, words, situation
 
     def _weight(self, term: str) -> float:
         return log(1 + (len(self.vectors) + 10) / (len(self._rows.get(term, ())) + 1))
@@ -78,7 +79,7 @@ class MemoryIndex:
         versions = [version for memory in self._list for version in memory.versions]
         texts = [_indexed_text(memory, version) for memory in self._list for version in memory.versions]
         self._known: dict[str, Probe] = _probes(dict(zip(texts, versions, strict=True)), encoder, earlier)
-        self._probes = Probes([self._known[text] for text in texts], encoder.dimensions)
+        self._probes = Probes([self._known[text] for text in texts], encoder)
         self._owners = np.repeat(np.arange(len(self._list)), [len(memory.versions) for memory in self._list])
 
     @property
@@ -95,13 +96,14 @@ class MemoryIndex:
         return stated
 
     def rank(self, query: Probe, admits: Callable[[Memory], bool], limit: int, floor: float = 0.0) -> list[Ranked]:
-        scores, meaning, words = self._probes.compare(query)
+        columns = self._probes.compare(query)
+        scores = columns[0]
         ranked: dict[int, Ranked] = {}
         for row in np.argsort(-scores, kind="stable").tolist():
             if len(ranked) == limit or scores[row] < floor:
                 break
             if (owner := int(self._owners[row])) not in ranked and admits(memory := self._list[owner]):
-                ranked[owner] = Ranked(memory, Likeness(float(scores[row]), float(meaning[row]), float(words[row])))
+                ranked[owner] = Ranked(memory, Likeness._make(float(column[row]) for column in columns))
         return list(ranked.values())
 
 

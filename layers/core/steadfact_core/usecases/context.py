@@ -10,7 +10,7 @@ from steadfact_core.domain.state import State
 from steadfact_core.ledger.folds import Fold
 from steadfact_core.recall import prompt
 from steadfact_core.recall.memories import MemoryIndex, Probe, Probes, memory_index
-from steadfact_core.recall.relevance import CONCERNS_AT, INSTRUCTION_CONCERNS_AT
+from steadfact_core.recall.relevance import INSTRUCTION_CONCERNS_AT, concerns_at
 from steadfact_core.recall.subjects import subject
 from steadfact_core.recall.vectors import Encoder
 from steadfact_core.schemas.replies import Context, Hit
@@ -73,17 +73,18 @@ def _instructions(state: State, request: AskContext, probe: Probe, encoder: Enco
     live = sorted(filter(applies, state.instructions.values()), key=lambda each: each.source.said_at)[::-1]
     if not (live := live[:_MAX_INSTRUCTIONS]):
         return []
-    likenesses = Probes(Probe.of([each.text for each in live], encoder), encoder.dimensions).likenesses(probe)
+    scores, *_ = Probes(Probe.of([each.text for each in live], encoder), encoder).compare(probe)
     return [
-        instruction_hit(each, likeness.score)
-        for each, likeness in zip(live, likenesses, strict=True)
+        instruction_hit(each, score)
+        for each, score in zip(live, scores.tolist(), strict=True)
         # The application itself has said which task a scoped instruction concerns.
-        if each.scope_id or likeness.score >= INSTRUCTION_CONCERNS_AT
+        if each.scope_id or score >= INSTRUCTION_CONCERNS_AT
     ]
 
 
 def _memories(index: MemoryIndex, request: AskContext, probe: Probe, now: datetime) -> list[Hit]:
-    ranked = index.rank(probe, lambda memory: _is_live(memory, request, now), _MAX_MEMORIES, floor=CONCERNS_AT)
+    floor = concerns_at(len(index.memories))
+    ranked = index.rank(probe, lambda memory: _is_live(memory, request, now), _MAX_MEMORIES, floor)
     hits = [memory_hit(memory, memory.current, likeness.score) for memory, likeness in ranked]
     for hit in hits:
         hit.about = subject(index.memories[hit.id], request.query[:QUERY_CHARS])

@@ -13,7 +13,7 @@ from steadfact_core.usecases.hits import memory_hit, message_hit
 
 QUERY_CHARS = 2_000
 """Only this much of a query is read."""
-_SAME_CONVERSATION_ODDS = 1.5
+_SAME_CONVERSATION_ODDS = 2.0
 _REPLY_CHARS = 700_000
 """So that a reply of long messages stays within Lambda's 6 MB."""
 
@@ -63,7 +63,8 @@ def _memories(index: MemoryIndex, probe: Probe, where: Filter, request: Search, 
         odds = _SAME_CONVERSATION_ODDS if is_here else 1.0
         hit = memory_hit(memory, version, odds * likeness.score / (1 + (odds - 1) * likeness.score), request.as_of)
         if request.explain:
-            hit.explanation = {"meaning": likeness.meaning, "words": likeness.words, "conversation": float(is_here)}
+            hit.explanation = {name: getattr(likeness, name) for name in ("meaning", "words", "situation")}
+            hit.explanation["current_conversation"] = float(is_here)
         hits.append(hit)
     return hits
 
