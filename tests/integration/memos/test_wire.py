@@ -180,7 +180,7 @@ def test_a_local_clock_that_runs_ahead_does_not_outrank_a_later_correction(memos
     assert memos.facts() == ["My city is York."]
 
 
-def test_recent_messages_come_in_the_order_said(memos):
+def test_recent_messages_come_in_the_order_said(memos, kim):
     calls = [{"id": "c1", "function": {"name": "weather"}}]
     messages = [
         {"role": "user", "content": "Hello."},
@@ -192,6 +192,8 @@ def test_recent_messages_come_in_the_order_said(memos):
     recent = memos.data("get/message", user_id="kim", conversation_id="a", message_limit_number=3)
     shown = [(each["role"], each["content"]) for each in recent["message_detail_list"]]
     assert shown == [("user", "Rain?"), ("assistant", ""), ("tool", "Dry.")]
+    _, named, calling, _ = kim.get("/messages")["messages"]
+    assert (named["name"], calling["tool_calls"]) == ("Kim", calls)
 
 
 def test_a_retry_is_stored_once_but_saying_it_again_is_not_a_retry(memos, kim, deployment):

@@ -7,7 +7,7 @@ from steadfact_core.memos import items
 from steadfact_core.memos.filters import parse_filter
 from steadfact_core.memos.items import Data
 from steadfact_core.memos.requests import USUAL_RELATIVITY, VIEWS, GetMemory, GetMessage, Read, SearchMemory
-from steadfact_core.recall.relevance import CONCERNS_AT
+from steadfact_core.recall.relevance import concerns_at
 from steadfact_core.schemas.requests import Search
 from steadfact_core.usecases import paging, searching
 from steadfact_core.usecases.call import Call
@@ -24,7 +24,8 @@ def search_memory(call: Call, request: SearchMemory) -> Data:
     )
     # Every memory is ranked, since MemOS's filter says more than ours can and must apply before the limits.
     hits = searching.search(call, search.model_copy(update={"limit": len(stored)})).results if admitted else []
-    scored = [(_relativity(memory, hit.score), memory) for hit in hits if (memory := admitted.get(hit.id))]
+    bar = concerns_at(len(stored))
+    scored = [(_relativity(memory, hit.score, bar), memory) for hit in hits if (memory := admitted.get(hit.id))]
     scored.sort(key=lambda pair: -pair[0])
 
     def best(kind: MemoryKind, limit: int) -> list[Data]:
@@ -79,9 +80,9 @@ def _admitted(memories: list[Memory], request: Read, call: Call) -> list[Memory]
     ]
 
 
-def _relativity(memory: Memory, score: float) -> float:
+def _relativity(memory: Memory, score: float, bar: float) -> float:
     """Shifts the odds so that our bar for "concerns the query" falls on MemOS's, below which its clients drop a hit."""
-    shift = _odds(USUAL_RELATIVITY) / _odds(CONCERNS_AT)
+    shift = _odds(USUAL_RELATIVITY) / _odds(bar)
     relativity = shift * score / (1 + (shift - 1) * score)
     return round(max(relativity, _STANDING_RELATIVITY) if memory.profile.standing else relativity, 4)
 

@@ -6,7 +6,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
 from steadfact_core.domain.memories import MemoryKind
 from steadfact_core.memos.envelope import Empty, Unsupported
-from steadfact_core.schemas.fields import MAX_MESSAGES, Ids, LongText, Metadata, Name, Tags, Text
+from steadfact_core.schemas.fields import MAX_MESSAGES, Ids, LongText, Many, Metadata, Name, Tags, Text
 from steadfact_core.schemas.requests import NewMessage
 
 VIEWS: dict[MemoryKind, str] = {"fact": "detail_factual", "preference": "preference"}
@@ -84,9 +84,9 @@ class Write(Request):
 
 
 class AddMessage(Write):
-    messages: list[Message] = Field(max_length=MAX_MESSAGES)
+    messages: Many[Message] = Field(max_length=MAX_MESSAGES)
     async_mode: bool = Field(True, validation_alias=AliasChoices("async_mode", "asyncMode"))
-    allow_memory_view: list[str] = []
+    allow_memory_view: Many[str] = []
 
     @field_validator("allow_memory_view")
     @classmethod
@@ -111,7 +111,7 @@ class Read(Request):
     user_id: str
     agent_id: Name | None = None
     include_preference: bool = True
-    include_memory_view: list[str] = list(VIEWS.values())
+    include_memory_view: Many[str] = list(VIEWS.values())
     filter: Metadata = {}
 
     def wants(self, kind: MemoryKind) -> bool:

@@ -17,7 +17,7 @@ def read_time(written: object, now: datetime) -> datetime | None:
         time: datetime | None = datetime.fromisoformat(text)
     except ValueError:
         time = _from_words(text, now)
-    if not time or not FIRST_YEAR <= time.year <= LAST_YEAR:
+    if not time or not FIRST_YEAR < time.year < LAST_YEAR:
         return None
     return time if time.tzinfo else time.replace(tzinfo=UTC)
 
