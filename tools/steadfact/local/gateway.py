@@ -11,6 +11,7 @@ from steadfact.local import bundle
 from steadfact.local.functions import Functions
 from steadfact_core.domain.errors import Unavailable
 from steadfact_core.http.problems import problem
+from steadfact_core.observability import log_failure
 from steadfact_core.schemas.fields import MAX_BODY_BYTES
 
 _METHOD_ARN = "arn:aws:execute-api:us-east-1:123456789012:local/live"
@@ -37,13 +38,19 @@ class Gateway:
         if len(body) > MAX_BODY_BYTES:
             return too_large()
         event = proxy_event(route, method, path, query, headers, body)
+        try:
+            return self._serve(route, event)
+        except Exception as error:  # noqa: BLE001 - the HTTP server would log its message, and the path
+            log_failure("a function failed", error, function=route.function.name)
+            detail = str(error) if isinstance(error, Unavailable) else "a function failed; the log says where"
+            return refusal(HTTPStatus.SERVICE_UNAVAILABLE, detail)
+
+    def _serve(self, route: bundle.Route, event: dict[str, Any]) -> Reply:
         if route.needs_token:
             try:
                 event["requestContext"]["authorizer"] = self._authorize(event)
             except PermissionError:
                 return refusal(HTTPStatus.UNAUTHORIZED, "the Authorization header must hold a valid bearer token")
-            except Unavailable as error:
-                return refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
         return _reply(self._functions.invoke(route.function.name, event))
 
     def _authorize(self, event: dict[str, Any]) -> dict[str, str]:

@@ -6,6 +6,9 @@ from http import HTTPStatus
 from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from waitress.buffers import OverflowableBuffer
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 
 from steadfact.local.gateway import Gateway, too_large
@@ -15,6 +18,26 @@ _THREADS = 48
 """A request in sync mode holds its thread while it waits."""
 _HOPELESS_BYTES = 16 * MAX_BODY_BYTES
 """A body past this is cut off unread. One below it is read and dropped, so that its sender gets to see the refusal."""
+_NEVER = 2**62
+"""The size at which waitress moves a buffer to a temporary file, where no user's text may lie."""
+
+
+class _BoundedBody(OverflowableBuffer):
+    """Keeps just enough of a body to tell that it is too large."""
+
+    def append(self, s: bytes) -> None:
+        super().append(s[: MAX_BODY_BYTES + 1 - len(self)])
+
+
+class _Parser(HTTPRequestParser):
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _BoundedBody(_NEVER)
+
+
+class _Channel(HTTPChannel):
+    parser_class = _Parser
 
 
 def http_server(gateway: Gateway, port: int) -> BaseWSGIServer:
@@ -27,11 +50,10 @@ def http_server(gateway: Gateway, port: int) -> BaseWSGIServer:
         connection_limit=500,
         ident="steadfact",
         max_request_body_size=_HOPELESS_BYTES,
-        # Past these sizes waitress spills to temporary files, where no user's text may lie.
-        inbuf_overflow=MAX_BODY_BYTES + 1,
-        outbuf_overflow=4 * MAX_BODY_BYTES,
+        outbuf_overflow=_NEVER,
     )
     assert isinstance(server, BaseWSGIServer)
+    server.channel_class = _Channel
     return server
 
 

@@ -27,6 +27,8 @@ Kind = Literal["preference", "fact", "once", "discussion", "passing", "forget"]
 _GROWTH = 4
 """Redaction and dates may have lengthened the text that we keep."""
 _MAX_FINDINGS = 100
+_MAX_INNER_ITEMS = 10_000
+"""More decisions of one message, or versions of one memory, than fit a reply."""
 Stored = Annotated[str, Field(max_length=_GROWTH * MAX_MESSAGE_CHARS)]
 Caption = Annotated[str, Field(max_length=_GROWTH * MAX_NAME_CHARS)]
 Offset = Annotated[int, Field(ge=0, le=_GROWTH * MAX_MESSAGE_CHARS)]
@@ -66,7 +68,7 @@ class Decision(Record):
     outcome: Literal[
         "added", "updated", "joined", "held", "backfilled", "instruction", "history", "forgotten", "refused"
     ]
-    reason: Stored
+    reason: Caption
     memory_id: Name | None = None
     version: VersionNumber | None = None
     candidates: Many[Name] = Field([], description="The memories that a request to forget deleted, or may mean.")
@@ -107,7 +109,7 @@ class Message(Labelled):
     conversation_id: Name
     role: Literal["user", "assistant", "system", "tool"]
     content: Stored = Field(description="Forgotten characters read as █.")
-    forgotten: Many[tuple[Offset, Offset]] = Field([], description="The start and end of each run of those.")
+    partly_forgotten: bool = Field(False, description="Without this, a █ is the speaker's own.")
     name: Name | None = None
     chat_time: Time
     utc_offset: int = Field(0, gt=-1440, lt=1440, description="Minutes east of UTC in the speaker's own time.")
@@ -116,7 +118,7 @@ class Message(Labelled):
     tool_call_id: Name | None = None
     tool_calls: StoredCalls | None = None
     refined: bool = Field(True, description="False while it waits for the judge.")
-    decisions: Many[Decision] = []
+    decisions: Many[Decision] = Field([], max_length=_MAX_INNER_ITEMS)
     more_decisions: int = Field(0, description="How many did not fit this reply.")
 
 
@@ -135,7 +137,7 @@ class Version(Record):
     text: Stored
     value: Name | None = Field(None, description="The one of the memory's `choices` that it states.")
     status: Literal["active", "superseded", "held", "rejected"]
-    reason: Stored
+    reason: Caption
     valid_from: DerivedTime
     valid_to: DerivedTime | None = None
     recorded_at: Time
@@ -155,8 +157,9 @@ class Memory(Labelled):
     standing: bool = False
     choices: Tags = []
     expires_at: DerivedTime | None = None
-    versions: Many[Version] = Field(min_length=1)
+    versions: Many[Version] = Field(min_length=1, max_length=_MAX_INNER_ITEMS)
     more_versions: int = Field(0, description="How many old versions did not fit this reply. An export has them all.")
+    continued: bool = Field(False, description="In an export: these are older versions of the memory before.")
 
     @property
     def active(self) -> Version | None:

@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from steadfact_core.domain.state import State
+from steadfact_core.plans.stored import export_plans
 from steadfact_core.schemas.exports import PAGE_ITEMS, ExportPage, Fingerprint
 from steadfact_core.usecases import paging, views
 from steadfact_core.usecases.call import Call
@@ -25,12 +26,13 @@ def export_page(call: Call, cursor: str | None) -> ExportPage:
 
 def _items(call: Call, state: State, after: paging.Position) -> Iterator[tuple[paging.Position, tuple[str, object]]]:
     # What was forgotten comes first, so that an import knows it before it stores anything.
-    parts = {
+    parts: dict[str, Callable[[State, tuple[int, str]], Entries]] = {
         "forgotten_ids": _forgotten_ids,
         "fingerprints": _fingerprints,
         "messages": _messages,
         "memories": _memories,
         "instructions": _instructions,
+        "plans": lambda _, since: ((0, key, item) for key, item in export_plans(call, since[1])),
     }
     for number, (part, entries) in enumerate(parts.items()):
         if number >= after[0]:
@@ -57,7 +59,11 @@ def _messages(state: State, after: tuple[int, str]) -> Entries:
 
 
 def _memories(state: State, after: tuple[int, str]) -> Entries:
-    return ((at[1], at[2], views.memory(memory)) for at, memory in memories_in_order(state) if at[1:] > after)
+    for (_, revision, memory_id), memory in memories_in_order(state):
+        if (revision, memory_id) >= (after[0], after[1].partition("/")[0]):
+            for number, part in enumerate(views.memory_parts(memory)):
+                if (revision, key := f"{memory_id}/{number:06}") > after:
+                    yield revision, key, part
 
 
 def _instructions(state: State, after: tuple[int, str]) -> Entries:

@@ -1,6 +1,7 @@
 """Who holds a token: a project's backend, or one end user."""
 
 from functools import cache
+from json import JSONDecodeError
 from typing import TYPE_CHECKING
 
 from steadfact_core.domain.errors import Unauthenticated, Unavailable
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _SCHEMES = ("bearer", "token")
 # With a shared-secret algorithm, the issuer's public key would serve as the secret.
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
+_CLOCK_SKEW_SECONDS = 30
 
 
 def identify(service: Service, authorization: str) -> Identity:
@@ -40,9 +42,11 @@ def _end_user(settings: Settings, token: str) -> Identity:
             algorithms=_ALGORITHMS,
             issuer=settings.jwt_issuer,
             audience=settings.jwt_audience,
+            # For an issuer whose clock runs ahead. Expiry gets none: each handler checks that again.
+            leeway=_CLOCK_SKEW_SECONDS,
             options={"require": ["exp", "iss", "aud", "sub"]},
         )
-    except jwt.PyJWKClientConnectionError:
+    except (jwt.PyJWKClientConnectionError, JSONDecodeError, OSError):
         raise Unavailable("the issuer's keys could not be fetched") from None
     except jwt.PyJWTError as error:
         raise Unauthenticated(f"the token is not valid: {type(error).__name__}") from None

@@ -1,6 +1,7 @@
 """Stored records as callers see them."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from steadfact_core.domain.choices import stated_choice
@@ -10,16 +11,17 @@ from steadfact_core.domain.reasons import explain
 from steadfact_core.domain.state import State
 from steadfact_core.domain.tasks import Decision, Receipt, Task
 from steadfact_core.schemas import replies
+from steadfact_core.usecases.paging import runs
 
 BLOCK = "█"
+_TASK_BYTES = 4_000_000
+_INNER_BYTES = 2_000_000
+"""What one message's decisions, or one memory's versions, may take of a reply."""
 
 
 def task(state: State, stored: Task) -> replies.Task:
-    decisions = [
-        decision(each, state.messages[message_id])
-        for message_id in stored.message_ids
-        for each in state.decisions.get(message_id, ())
-    ]
+    decided = [(state.messages[each], state.decisions[each]) for each in stored.message_ids if each in state.decisions]
+    decisions = next(runs((decision(each, about) for about, made in decided for each in made), _TASK_BYTES))
     is_purging = stored.status == "completed" and stored.id in state.purges
     return replies.Task(
         task_id=stored.id,
@@ -28,6 +30,7 @@ def task(state: State, stored: Task) -> replies.Task:
         created_at=stored.created_at,
         message_ids=list(stored.message_ids),
         decisions=[decision(stored.ruling.decision, None)] if stored.ruling else decisions,
+        more_decisions=sum(len(made) for _, made in decided) - len(decisions),
         receipt=stored.receipt and receipt(stored.receipt, stored.id),
     )
 
@@ -57,11 +60,14 @@ def findings(stored: Decision) -> dict[str, replies.Finding]:
 
 
 def message(state: State, stored: Message) -> replies.Message:
+    made = state.decisions.get(stored.id, ())
+    decisions = next(runs((decision(each, stored) for each in made), _INNER_BYTES))
     return replies.Message(
         id=stored.id,
         conversation_id=stored.conversation_id,
         role=stored.role,
         content=stored.content.replace(BLANK, BLOCK),
+        partly_forgotten=BLANK in stored.content,
         name=stored.name,
         chat_time=stored.chat_time,
         utc_offset=stored.utc_offset,
@@ -70,25 +76,36 @@ def message(state: State, stored: Message) -> replies.Message:
         tool_call_id=stored.tool_call_id,
         tool_calls=json.loads(stored.tool_calls) if stored.tool_calls else None,
         refined=stored.id not in state.unjudged,
-        decisions=[decision(each, stored) for each in state.decisions.get(stored.id, ())],
+        decisions=decisions,
+        more_decisions=len(made) - len(decisions),
         **_labels(stored.labels),
     )
 
 
 def memory(stored: Memory) -> replies.Memory:
-    profile = stored.profile
-    return replies.Memory(
-        id=profile.id,
-        kind=profile.kind,
-        key=profile.key,
-        title=profile.title,
-        speaker=profile.speaker,
-        standing=profile.standing,
-        choices=list(profile.choices),
-        expires_at=profile.expires_at,
-        versions=[_version(stored, each) for each in stored.versions],
-        **_labels(profile.labels),
-    )
+    return next(memory_parts(stored))
+
+
+def memory_parts(stored: Memory) -> Iterator[replies.Memory]:
+    """The memory with its active version and the newest that fit; then, if any are left, with the next newest."""
+    profile, left = stored.profile, len(stored.versions)
+    newest_first = sorted(stored.versions[::-1], key=lambda version: version.status != "active")
+    for number, versions in enumerate(runs((_version(stored, each) for each in newest_first), _INNER_BYTES)):
+        left -= len(versions)
+        yield replies.Memory(
+            id=profile.id,
+            kind=profile.kind,
+            key=profile.key,
+            title=profile.title,
+            speaker=profile.speaker,
+            standing=profile.standing,
+            choices=list(profile.choices),
+            expires_at=profile.expires_at,
+            versions=sorted(versions, key=lambda version: (version.valid_from, version.version)),
+            more_versions=left,
+            continued=number > 0,
+            **_labels(profile.labels),
+        )
 
 
 def value(of: Memory, version: Version) -> str | None:
