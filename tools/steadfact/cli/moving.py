@@ -26,9 +26,9 @@ def export(
     with _destination(output) as file, connect(url, data) as client, progress("Exporting") as advance:
         for page in client.export(user):
             file.write(json_bytes(page))
-            counts["messages"] += len(page.messages)
-            counts["memories"] += len(page.memories)
-            advance(len(page.messages) + len(page.memories))
+            for part in counts:
+                counts[part] += len(page[part])
+                advance(len(page[part]))
     note(f"Exported {counted(counts)}.")
 
 

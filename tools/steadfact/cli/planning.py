@@ -57,7 +57,7 @@ def _request(file: Path, options: dict[str, object]) -> dict[str, Any]:
         case [{"role": _}, *_] as messages:
             request = {"messages": messages}
         case _:
-            request = {"exchanges": [dict(entry.read(ToolExchange)) for entry in found]}
+            request = {"exchanges": [entry.read(ToolExchange).model_dump(exclude_unset=True) for entry in found]}
     request |= {name: value for name, value in options.items() if value is not None}
     Entry(str(file), request).read(NewPlan)
     return request

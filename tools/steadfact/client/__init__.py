@@ -14,7 +14,7 @@ from steadfact.client.errors import (
     Unavailable,
 )
 from steadfact_core.plans.schemas import History, Plan, ToolExchange
-from steadfact_core.schemas.exports import ExportPage, Imported
+from steadfact_core.schemas.exports import Imported
 from steadfact_core.schemas.replies import (
     Assessment,
     Context,
@@ -35,7 +35,6 @@ __all__ = [
     "Conflict",
     "Context",
     "Decision",
-    "ExportPage",
     "Forbidden",
     "History",
     "Hit",

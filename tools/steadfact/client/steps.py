@@ -66,20 +66,18 @@ def write(method: str, target: str, body: Mapping[str, object] | None = None) ->
 
 
 def parse(response: httpx.Response, model: type[Model]) -> Model:
-    """Fields from a newer service are kept, so an export that passes through this client loses nothing."""
+    """Fields that a newer service has added are passed over."""
     try:
-        return model.model_validate_json(response.content, extra="allow")
+        return model.model_validate_json(response.content, extra="ignore")
     except ValidationError:  # its message would quote the reply
         raise errors.SteadfactError(
-            f"the reply is not a {model.__name__} that this client can read: check the URL, or upgrade steadfact"
+            f"the reply is not one that this client can read: check the URL, or upgrade steadfact"
         ) from None
 
 
 def as_json(value: object, indent: int | None = None) -> str:
-    """pydantic's own serializer would drop the unknown fields that `parse` keeps."""
-
     def plain(other: object) -> object:
-        return dict(other) if isinstance(other, BaseModel | Mapping) else to_jsonable_python(other)
+        return dict(other) if isinstance(other, Mapping) else to_jsonable_python(other)
 
     separators = None if indent else (",", ":")
     return json.dumps(value, ensure_ascii=False, allow_nan=False, default=plain, indent=indent, separators=separators)

@@ -2,9 +2,10 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
+from pydantic import RootModel
+
 from steadfact.client.drivers import listing, operation
 from steadfact.client.steps import Caller, Pages, Steps, at, read
-from steadfact_core.schemas.exports import ExportPage
 from steadfact_core.schemas.replies import Assessment, Context, Hit, Memory, MemoryPage, Message, MessagePage, Results
 
 
@@ -96,12 +97,12 @@ class Recalling:
         return page
 
     @listing
-    def export(self, user_id: str) -> Pages[ExportPage]:
-        """Everything that is stored about the user, in pages for `import_page`."""
+    def export(self, user_id: str) -> Pages[dict[str, Any]]:
+        """Everything that is stored about the user, in pages. They stay plain JSON, so that nothing is lost."""
 
-        def page(cursor: str | None) -> Steps[tuple[list[ExportPage], str | None]]:
-            found = yield from self._api.fetch(ExportPage, read(at(user_id, "export", cursor=cursor)))
-            return [found], found.cursor
+        def page(cursor: str | None) -> Steps[tuple[list[dict[str, Any]], str | None]]:
+            found = yield from self._api.fetch(RootModel[dict[str, Any]], read(at(user_id, "export", cursor=cursor)))
+            return [found.root], found.root.get("cursor")
 
         return page
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from steadfact.client.drivers import operation
 from steadfact.client.steps import WAIT_SECONDS, Caller, Steps, at, read, write
-from steadfact_core.schemas.exports import ExportPage, Imported
+from steadfact_core.schemas.exports import Imported
 from steadfact_core.schemas.replies import Memory, Task
 
 
@@ -116,9 +116,9 @@ class Remembering:
         return self._api.fetch(Memory, write("POST", at(user_id, "memories", memory_id, "resolve"), body))
 
     @operation
-    def import_page(self, user_id: str, page: ExportPage | Mapping[str, Any]) -> Steps[Imported]:
+    def import_page(self, user_id: str, page: Mapping[str, Any]) -> Steps[Imported]:
         """Takes in one page of an export. Send the pages in their order; sending one twice changes nothing."""
-        return self._api.fetch(Imported, write("POST", at(user_id, "import"), dict(page)))
+        return self._api.fetch(Imported, write("POST", at(user_id, "import"), page))
 
     @operation
     def get_task(self, user_id: str, task_id: str) -> Steps[Task]:
