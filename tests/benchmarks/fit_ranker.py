@@ -24,7 +24,7 @@ from tests.benchmarks.recall import Chat, Question, halves
 # No question in the data is asked from within a conversation, so this weight is chosen: it doubles the odds.
 CURRENT_CONVERSATION = 0.7
 UNFITTED = ("completeness", "current_conversation", "speaker_named")
-EVIDENCE = ("completeness", "words_nearby", "meaning", "date", "speaker_named", "reranker")
+EVIDENCE = ("completeness", "meaning", "date", "speaker_named", "reranker")
 RIDGE = 0.3
 NEWTON_STEPS = 30
 LIMIT = 10

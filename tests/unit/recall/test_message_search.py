@@ -28,6 +28,13 @@ def test_a_message_that_alone_matches_outranks_its_neighbours():
     assert chat.ids("When did I start on tomatoes?")[:2] == ["m1", "m2"]
 
 
+def test_a_message_that_alone_is_near_in_meaning_outranks_its_neighbours():
+    chat = Chat("Hello.", "Seen my greyhound?", "Lunch is ready: soup, bread, cheese, olives and a fine ripe melon.")
+    for position in range(3):
+        chat.index.embed(position, pack(AXES[position : position + 1]))
+    assert chat.ids("pets", 0.4 * AXES[1] + 0.9 * AXES[9])[0] == "m1"
+
+
 def test_an_answer_is_found_by_the_words_of_its_question():
     chat = Chat("Nice day.", ("Which camera do you have?", ASSISTANT), "A Fujifilm.", *apart("I have a cold."))
     assert set(chat.ids("my camera", limit=2)) == {"m1", "m2"}

@@ -12,8 +12,8 @@ from steadfact_core.text.terms import is_pair
 _SATURATION, _LENGTH_PENALTY, _LONGEST = 1.2, 0.5, 4
 # A term counts in full once it reaches this much of BM25's score for one mention in a message of usual length.
 _ENOUGH = 0.8
-_RELATIVE_WEIGHT = 0.6
-_ABSENT_WEIGHT = 0.7
+# Against a term itself: another word of its family, and a term that no message has.
+_RELATIVE_WEIGHT, _ABSENT_WEIGHT = 0.6, 0.7
 
 
 class Keywords:
@@ -29,16 +29,8 @@ class Keywords:
         exact = np.bincount(entry, found.exact[seen], len(pairs)) > 0
 
         messages = int(np.count_nonzero(visible))
-        holders = np.bincount(self._term[exact], minlength=len(query.terms))
-        relatives = np.bincount(self._term, minlength=len(query.terms))
-        # A pair of characters that nobody wrote most likely straddles two words.
         paired = np.array([is_pair(term) for term in query.terms], bool)
-        importance = query.importance * np.where(relatives, 1, _ABSENT_WEIGHT * ~paired)
-        own = _rarity(np.where(holders, holders, relatives), messages) * importance
-        family = _rarity(relatives, messages) * importance * _RELATIVE_WEIGHT
-        # As though every query had one more rare term, since matching all of a short query proves less.
-        weights = np.where(exact, own[self._term], family[self._term]) / (own.sum() + np.log(messages + 10))
-
+        weights = _weights(self._term, exact, query.importance, paired, messages)
         usual_length = max(float((rows["length"] * visible).sum()) / messages, 1)
         self._share = weights * _presence(np.bincount(entry), rows["length"][self._row] / usual_length)
         plain = query.importance * ~paired
@@ -77,6 +69,18 @@ class Keywords:
     def _by_row(self, values: Scores) -> Scores:
         # One more than the rows, so that the row NONE reads as zero.
         return np.bincount(self._row, values, self._size + 1).astype(float, copy=False)
+
+
+def _weights(term: Ints, exact: Mask, importance: Scores, paired: Mask, messages: int) -> Scores:
+    """Each entry's share of the query."""
+    holders, relatives = (np.bincount(terms, minlength=len(importance)) for terms in (term[exact], term))
+    # A pair of characters that nobody wrote most likely straddles two words.
+    importance = importance * np.where(relatives, 1, _ABSENT_WEIGHT * ~paired)
+    own = _rarity(np.where(holders, holders, relatives), messages) * importance
+    family = _rarity(relatives, messages) * importance * _RELATIVE_WEIGHT
+    # As though every query had one more rare term, since matching all of a short query proves less.
+    weights: Scores = np.where(exact, own[term], family[term]) / (own.sum() + np.log(messages + 10))
+    return weights
 
 
 def _rarity(holders: Ints, messages: int) -> Scores:

@@ -5,6 +5,7 @@ from calendar import monthrange
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -79,7 +80,7 @@ def periods(query: str, today: date) -> list[Period]:
     """What a lower-case query names. A date with no year stands for that date in each of the last few years."""
     found = list(_relative(query, today))
     for pattern in _ABSOLUTE:
-        for match in pattern.finditer(query):
+        for match in islice(pattern.finditer(query), _MOST_PERIODS):
             found += _absolute({name: _number(text) for name, text in match.groupdict().items() if text}, today)
         query = pattern.sub(" ", query)
     return sorted(set(found))[:_MOST_PERIODS]

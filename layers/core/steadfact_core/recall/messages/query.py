@@ -25,12 +25,8 @@ _QUOTES_ASSISTANT = re.compile(
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|user)\b|我|用户", re.ASCII)
 # These frame a question about the past more often than they are its subject.
-_FRAMING = dict.fromkeys(
-    terms(
-        "ask discuss kind likely mention recently remember remind say sort talk tell thing type 说 问 聊 提到 之前 记得"
-    ),
-    0.3,
-)
+_FRAMING_WORDS = "ask discuss kind likely mention recently remember remind say sort talk tell thing type"
+_FRAMING = dict.fromkeys(terms(f"{_FRAMING_WORDS} 说 问 聊 提到 之前 记得"), 0.3)
 # A speaker's name occurs in what others say to them, not in what they say.
 _NAME_WEIGHT = 0.1
 # A question is about the first person that it names, more than about the others.

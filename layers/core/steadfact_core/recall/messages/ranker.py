@@ -35,9 +35,8 @@ class Ranker(msgspec.Struct, frozen=True):
 
     def logits(self, shortlist: Shortlist) -> Scores:
         logits: Scores = np.array(list(self.weights.values())) @ [shortlist.signals[name] for name in self.weights]
-        if shortlist.sole_match:
-            # A neighbour that has only borrowed the query's words never outranks the message that lent them.
-            lender, borrowers = shortlist.sole_match
+        # A neighbour that has only borrowed its relevance never outranks the message that lent it.
+        for lender, borrowers in shortlist.lenders:
             logits[lender] = logits.max(where=borrowers, initial=logits[lender] - _MARGIN) + _MARGIN
         return logits
 
@@ -47,16 +46,14 @@ class Ranker(msgspec.Struct, frozen=True):
         strength = self.bias + sum(weight * lead(shortlist, order, name) for name, weight in self.evidence.items())
         top = order[:limit]
         scores = np.exp((logits[top] - logits[order[0]]) / 2) / (1 + np.exp(-strength))
-        parts = np.array([shortlist.signals[name][top] * weight for name, weight in self.weights.items()]).T.round(
-            _DECIMALS
-        )
+        ids = map(shortlist.table.id, shortlist.rows[top].tolist())
+        return list(map(Match, ids, scores.tolist(), self._explain(shortlist, top)))
+
+    def _explain(self, shortlist: Shortlist, places: Ints) -> list[dict[str, float]]:
+        parts = np.array([shortlist.signals[name][places] * weight for name, weight in self.weights.items()])
         return [
-            Match(
-                shortlist.table.id(row),
-                score,
-                {name: part for name, part in zip(self.weights, own, strict=True) if part},
-            )
-            for row, score, own in zip(shortlist.rows[top].tolist(), scores.tolist(), parts.tolist(), strict=True)
+            {name: part for name, part in zip(self.weights, own, strict=True) if part}
+            for own in parts.T.round(_DECIMALS).tolist()
         ]
 
 

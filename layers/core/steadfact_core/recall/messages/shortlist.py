@@ -17,6 +17,7 @@ _REACH = np.array([0.5, 0.6, 0.85, 0.9, 1, 0.7, 0.6, 0.4, 0.35], np.float32)
 _ITSELF = len(_REACH) // 2
 _LEADERS = 10
 _SUBSTANTIAL_TERMS = 20
+_CLEARLY_NEARER = 0.15
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Shortlist:
     table: Table
     rows: Ints
     signals: dict[str, Scores]
-    sole_match: tuple[int, Mask] | None
-    """The place of the one message that has the query's terms, and which candidates are its neighbours with none."""
+    lenders: list[tuple[int, Mask]]
+    """The place of a message that alone matches the query, and which candidates only borrow from it."""
 
 
 def draw(
@@ -35,18 +36,9 @@ def draw(
 ) -> Shortlist | None:
     """None when nothing ties any message to the query."""
     coverage, timeliness = keywords.coverage(), query.timeliness(table.rows)
-    nearby = _nearby(coverage, table.rows)
-    tied = (coverage[:-1] > 0) | (nearby > 0) | (timeliness > 0.1)
-    tied[meaning.near] = True
-    rough = (2 * coverage + 1.5 * meaning.rough(coverage))[:-1] + nearby + 0.6 * timeliness
-    rough += 0.5 * query.speakers.take(table.rows["speaker"])
-    if query.conversation != NONE:
-        rough += 0.2 * (table.rows["conversation"] == query.conversation)
-    eligible = np.flatnonzero(tied & visible)
-    if not len(eligible):
+    rows, rough = _candidates(query, coverage, timeliness, meaning, table.rows, visible, max(_SIZE, limit))
+    if not len(rows):
         return None
-    rows = eligible[best(rough[eligible].astype(np.float32), max(_SIZE, limit))]
-
     around, records = _around(rows, table.rows, visible), table.rows.take(rows)
     earlier, previous, own, following = meaning.cosines(around[_ITSELF - 2 : _ITSELF + 2], coverage)
     answers = (table.rows["traits"][around[_ITSELF - 1]] & ASKS) > 0
@@ -54,12 +46,12 @@ def draw(
     signals: dict[str, Scores] = {
         "keywords": coverage[rows],
         "completeness": keywords.completeness()[rows],
-        "words_nearby": keywords.joint_coverage(around, _reach(around, table.rows)),
+        "words_nearby": keywords.joint_coverage(around, _reach(around, table.rows)) - coverage[rows],
         "words_in_question": keywords.asked()[around[_ITSELF - 1]],
         "meaning": own,
         "meaning_nearby": np.maximum(np.maximum(earlier, previous), following),
         "meaning_of_question": previous * answers,
-        "conversation": _conversation_share(rough[rows], records["conversation"]),
+        "conversation": _conversation_share(rough, records["conversation"]),
         "current_conversation": (records["conversation"] == query.conversation) * 1.0,
         "speaker": query.speakers[records["speaker"]],
         # A name in both texts raises every cosine, which the score has to allow for.
@@ -71,7 +63,23 @@ def draw(
         "ends_asking": (records["traits"] & ENDS_ASKING > 0) * 1.0,
         "substance": np.minimum(records["length"] / _SUBSTANTIAL_TERMS, 1),
     }
-    return Shortlist(query, meaning, table, rows, signals, _sole_match(keywords, rows, around, coverage))
+    return Shortlist(query, meaning, table, rows, signals, _lenders(keywords.sole_match(), around, coverage[rows], own))
+
+
+def _candidates(
+    query: Query, coverage: Scores, timeliness: Scores, meaning: Meaning, rows: Rows, visible: Mask, count: int
+) -> tuple[Ints, Scores]:
+    """The best rows by a sum cheap enough to take over them all, and their sums. It need only be roughly right."""
+    nearby = _nearby(coverage, rows)
+    tied = (coverage[:-1] > 0) | (nearby > 0) | (timeliness > 0.1)
+    tied[meaning.near] = True
+    rough = (2 * coverage + 1.5 * meaning.rough(coverage))[:-1] + nearby + 0.6 * timeliness
+    rough += 0.5 * query.speakers.take(rows["speaker"])
+    if query.conversation != NONE:
+        rough += 0.2 * (rows["conversation"] == query.conversation)
+    eligible = np.flatnonzero(tied & visible)
+    chosen = eligible[best(rough[eligible].astype(np.float32), count)]
+    return chosen, rough[chosen]
 
 
 def _nearby(coverage: Scores, rows: Rows) -> Scores:
@@ -113,8 +121,9 @@ def _conversation_share(rough: Scores, conversations: Ints) -> Scores:
     return share
 
 
-def _sole_match(keywords: Keywords, rows: Ints, around: Ints, coverage: Scores) -> tuple[int, Mask] | None:
-    row = keywords.sole_match()
-    if row is None or row not in rows:
-        return None
-    return int(rows.searchsorted(row)), (around == row).any(axis=0) & (coverage[rows] == 0)
+def _lenders(sole_match: int | None, around: Ints, coverage: Scores, cosines: Scores) -> list[tuple[int, Mask]]:
+    """The candidate nearest in meaning, and the only one with the query's words."""
+    rows, nearest = around[_ITSELF], int(cosines.argmax())
+    outdone = [(nearest, (cosines < cosines[nearest] - _CLEARLY_NEARER) & (coverage <= coverage[nearest]))]
+    outdone += [(place, coverage < coverage[place] / 2) for place in np.flatnonzero(rows == sole_match).tolist()]
+    return [(place, weaker & (around == rows[place]).any(axis=0)) for place, weaker in outdone]
