@@ -17,7 +17,7 @@ export ORT_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
 export UV_SYSTEM_CERTS ?= 1
 
-.PHONY: help setup models demo test lint build smoke deploy sam-local bench judge openapi lock
+.PHONY: help setup models demo test lint build smoke wheel deploy sam-local bench judge openapi lock
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
@@ -30,7 +30,7 @@ models: setup ## Download and prepare the models, once
 demo: setup ## Play a conversation through the real handlers
 	@$(BIN)/steadfact demo
 
-test: models ## Run the tests
+test: models .venv/memos-client ## Run the tests
 	$(BIN)/pytest $(ARGS)
 
 lint: setup ## Check the style, the types, the imports and the template
@@ -48,11 +48,14 @@ build: setup .venv-sam/installed ## Build the functions and layers, and check th
 smoke: build models ## Run the built functions under Lambda's emulator (Linux x86_64, Python 3.13)
 	$(if $(LAMBDA_PYTHON),,$(error This needs Python 3.13: put python3.13 on the PATH, or set LAMBDA_PYTHON))
 	$(BIN)/uv pip install --quiet --python "$(LAMBDA_PYTHON)" --target .aws-sam/runtime -r requirements/emulator.txt
-	LAMBDA_PYTHON="$(LAMBDA_PYTHON)" $(BIN)/pytest tests/built $(ARGS)
+	LAMBDA_PYTHON="$(LAMBDA_PYTHON)" $(BIN)/pytest tests/built/test_functions.py $(ARGS)
+
+wheel: models ## Build the wheel into dist/, and try it outside the checkout
+	$(BIN)/uv build --quiet --wheel --clear
+	$(BIN)/pytest tests/built/test_wheel.py $(ARGS)
 
 deploy: build models ## Deploy to AWS, upload the models and print the first key
-	$(SAM) deploy --stack-name $(STACK) --resolve-s3 --capabilities CAPABILITY_IAM --no-fail-on-empty-changeset $(ARGS)
-	@$(BIN)/python -m scripts.finish_deploy $(STACK)
+	@$(BIN)/python -m scripts.deploy $(STACK) $(PARAMETERS)
 
 sam-local: build models ## Run moto, with the models in its bucket, for `sam local`
 	@$(BIN)/python -m scripts.sam_local $(ARGS)
@@ -64,6 +67,9 @@ judge: models ## Train the embedded judge again (installs PyTorch)
 	$(BIN)/pip install -r layers/judge/training/requirements.txt
 	PYTHONPATH=layers/judge $(BIN)/python -m training
 	PYTHONPATH=layers/judge $(BIN)/python -m training.evaluate
+
+openapi: setup ## Write functions/portal/openapi.json again, from the handlers
+	$(BIN)/python -m steadfact.local.openapi
 
 lock: $(BIN)/uv ## Pin the dependencies again; ARGS=--upgrade moves them forward
 	$(LOCK) --universal --python-version 3.11 pyproject.toml --all-extras --group dev -o requirements/dev.txt
@@ -80,6 +86,11 @@ $(BIN)/uv:
 
 .venv/installed: pyproject.toml requirements/dev.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python .venv -r requirements/dev.txt --editable .
+	@touch $@
+
+# The tests need only its HTTP client. The rest of it pins versions that clash with the lock.
+.venv/memos-client: | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python .venv --no-deps MemoryOS==2.0.33
 	@touch $@
 
 .venv-sam/installed: requirements/sam.txt | $(BIN)/uv

@@ -268,7 +268,6 @@ Resources:
       Layers: [!Ref JudgeLayer, !Ref ModelsLayer]
       Environment:
         Variables:
-          STEADFACT_INDEXES_MESSAGES: "true"
           STEADFACT_CACHE_MB: "700"
       Policies:
         - !Ref ReadLedgers
