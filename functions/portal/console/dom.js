@@ -18,7 +18,8 @@ const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function day(iso) {
   const time = new Date(iso);
-  return h("time", { dateTime: iso, title: time.toLocaleString() }, time.toLocaleDateString([], { dateStyle: "medium" }));
+  const date = time.toLocaleDateString([], { dateStyle: "medium" });
+  return h("time", { dateTime: iso, title: time.toLocaleString() }, date);
 }
 
 let noticeTimer;

@@ -20,7 +20,9 @@ async function matchingMemories() {
   const query = byId("query").value.trim().toLowerCase();
   if (!query) return all;
   const { results } = await api("POST", "/search", { query, types: ["memory"], limit: PAGE });
-  const relevant = results.filter((hit) => hit.score >= RELEVANT_FROM).flatMap((hit) => all.filter(({ id }) => id === hit.id));
+  const relevant = results
+    .filter((hit) => hit.score >= RELEVANT_FROM)
+    .flatMap((hit) => all.filter(({ id }) => id === hit.id));
   // A search leaves out what is held, expired or private to an agent, and a person must be able to find those too.
   const spelled = all.filter((memory) => memory.versions.some(({ text }) => text.toLowerCase().includes(query)));
   return [...new Set([...relevant, ...spelled])];

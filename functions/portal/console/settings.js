@@ -53,7 +53,8 @@ byId("choices").addEventListener("input", () => {
 });
 
 onSubmit(byId("setting"), async () => {
-  await saveSetting({ key: byId("key").value.trim(), choices: typedChoices(), kind: "preference" }, byId("value").value);
+  const setting = { key: byId("key").value.trim(), choices: typedChoices(), kind: "preference" };
+  await saveSetting(setting, byId("value").value);
   byId("setting").reset();
   byId("value").replaceChildren();
   byId("new-setting").open = false;

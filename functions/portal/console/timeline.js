@@ -6,16 +6,17 @@ const SOURCES_AT_FIRST = 3;
 
 function timeline(memory) {
   const entries = memory.versions.toReversed().map(versionEntry);
-  const older = memory.more_versions && h("li", {}, hint(`An export holds ${counted(memory.more_versions, "older version")}.`));
-  return h("ol.timeline", { ariaLabel: "Versions, newest first" }, entries, older);
+  if (memory.more_versions) entries.push(h("li", {}, hint(`An export holds ${memory.more_versions} more.`)));
+  return h("ol.timeline", { ariaLabel: "Versions, newest first" }, entries);
 }
 
 function versionEntry(version) {
   const period = [day(version.valid_from), ...(version.valid_to ? [" to ", day(version.valid_to)] : [])];
+  const status = badge(version.status, TONES[version.status]);
   return h(
     `li.${version.status}`,
     {},
-    hint(badge(version.status, TONES[version.status]), ` Version ${version.version} · `, ...period, ` · ${version.source}`),
+    hint(status, ` Version ${version.version} · `, ...period, ` · ${version.source}`),
     words(version.text),
     hint(version.reason),
     quotations(version.sources.toReversed()),
