@@ -64,10 +64,7 @@ def moto_server(port: int = 0) -> Iterator[str]:
 
 
 def connect(endpoint: str) -> Clients:
-    clients = Clients(boto3.Session(DUMMY_CREDENTIAL, DUMMY_CREDENTIAL, region_name=REGION), endpoint)
-    # A session is not safe to share between threads, so its clients are made before any thread starts.
-    _ = clients.dynamodb, clients.s3, clients.sqs
-    return clients
+    return Clients(boto3.Session(DUMMY_CREDENTIAL, DUMMY_CREDENTIAL, region_name=REGION), endpoint)
 
 
 def create_stack(endpoint: str, name: str | None = None) -> Stack:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from threading import Lock
 from typing import TYPE_CHECKING
 
 import boto3
@@ -24,18 +25,22 @@ class Clients:
     def __init__(self, session: boto3.Session | None = None, endpoint_url: str | None = None) -> None:
         self.session = session or boto3.Session()
         self._endpoint_url = endpoint_url
+        self._making = Lock()  # a client may be shared between threads, and a session may not
 
     @cached_property
     def dynamodb(self) -> "DynamoDBClient":
-        return self.session.client("dynamodb", config=_CONFIG, endpoint_url=self._endpoint_url)
+        with self._making:
+            return self.session.client("dynamodb", config=_CONFIG, endpoint_url=self._endpoint_url)
 
     @cached_property
     def s3(self) -> "S3Client":
-        return self.session.client("s3", config=_CONFIG, endpoint_url=self._endpoint_url)
+        with self._making:
+            return self.session.client("s3", config=_CONFIG, endpoint_url=self._endpoint_url)
 
     @cached_property
     def sqs(self) -> "SQSClient":
-        return self.session.client("sqs", config=_CONFIG, endpoint_url=self._endpoint_url)
+        with self._making:
+            return self.session.client("sqs", config=_CONFIG, endpoint_url=self._endpoint_url)
 
 
 @contextmanager
