@@ -89,7 +89,7 @@ def memory(stored: Memory) -> replies.Memory:
 def memory_parts(stored: Memory) -> Iterator[replies.Memory]:
     """The memory with its active version and the newest that fit; then, if any are left, with the next newest."""
     profile, left = stored.profile, len(stored.versions)
-    newest_first = sorted(stored.versions[::-1], key=lambda version: version.status != "active")
+    newest_first = sorted(stored.versions, key=lambda v: (v.status == "active", v.valid_from, v.number), reverse=True)
     for number, versions in enumerate(runs((_version(stored, each) for each in newest_first), _INNER_BYTES)):
         left -= len(versions)
         yield replies.Memory(
