@@ -39,6 +39,27 @@ def test_a_server_answers_commands_obeys_keys_and_stops_cleanly(shell, monkeypat
     assert server.returncode == 0
 
 
+def test_a_pipe_that_cannot_carry_a_character_gets_its_escape(shell):
+    shell("keys", "create", "张三")
+    command = [
+        sys.executable,
+        "-c",
+        "import steadfact.cli; steadfact.cli.main()",
+        "keys",
+        "list",
+        "--data",
+        shell.folder,
+    ]
+    assert rb"\u5f20\u4e09" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+
+
+def test_a_damaged_folder_is_named(cli):
+    cli.folder.mkdir()
+    (cli.folder / "steadfact.sqlite").write_text("This is not SQLite's own format.")
+    assert f"{cli.folder} cannot be opened" in cli.failure("list", "--data", cli.folder)[1]
+    assert "not a database" in cli.failure("keys", "list", "--data", cli.folder)[1]
+
+
 def test_a_busy_port_is_named(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

@@ -169,7 +169,7 @@ def test_a_private_message_stays_private(read):
 
 def test_what_is_left_out_is_counted(read):
     parts = [{"type": "image_url", "image_url": {}}, {"type": "text", "text": "Look"}]
-    contents = read([{"role": "user", "content": parts, "when": "today"}, {"role": "user", "content": " "}])
+    contents = read([{"role": "user", "content": parts, "when": "today"}, {"role": "ai", "content": None}])
     assert [message["content"] for message in messages(contents)] == ["Look"]
     assert contents.counts()["undated"] == 1
     assert contents.left_out == {

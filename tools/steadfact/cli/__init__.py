@@ -1,6 +1,8 @@
 """The `steadfact` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import sys
 from collections.abc import Callable
+from io import TextIOWrapper
 
 import typer
 
@@ -32,4 +34,6 @@ app.add_typer(keys_app, name="keys", rich_help_panel="Manage")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows may have no code for Chinese
     app()

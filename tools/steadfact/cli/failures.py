@@ -33,6 +33,8 @@ def reporting_failures(command: Callable[Arguments, None]) -> Callable[Arguments
 
 
 def _exit_code(error: Exception) -> int | None:
+    from sqlite3 import DatabaseError
+
     from steadfact import client
     from steadfact_core.domain import errors
 
@@ -43,7 +45,7 @@ def _exit_code(error: Exception) -> int | None:
             return BAD_INPUT
         case client.Unavailable() | client.StillRunning() | errors.Unavailable():
             return TRY_AGAIN
-        case client.SteadfactError() | errors.Refusal() | MissingExtra() | OSError():
+        case client.SteadfactError() | errors.Refusal() | MissingExtra() | OSError() | DatabaseError():
             return FAILED
     return None
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from sqlite3 import DatabaseError
 
 import httpx
 
@@ -64,7 +65,7 @@ def open_folder(folder: Path) -> tuple[InProcess, str]:
     with ExitStack() as opening:
         try:
             store = opening.enter_context(folder_store(folder))
-        except errors.Unavailable as error:
+        except (errors.Unavailable, DatabaseError) as error:
             raise Unavailable(f"{folder} cannot be opened: {error}") from error
         runtime = Runtime(store._replace(backend=replace(store.backend, keys=_PassingKeys())))
         make_ready(runtime.service)

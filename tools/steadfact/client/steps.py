@@ -71,7 +71,7 @@ def parse(response: httpx.Response, model: type[Model]) -> Model:
         return model.model_validate_json(response.content, extra="ignore")
     except ValidationError:  # its message would quote the reply
         raise errors.SteadfactError(
-            f"the reply is not one that this client can read: check the URL, or upgrade steadfact"
+            "the reply is not one that this client can read: check the URL, or upgrade steadfact"
         ) from None
 
 

@@ -71,13 +71,15 @@ class MessageReader:
         return [replace(turn, conversation_id=turn.conversation_id or name) for turn in turns]
 
     def _turn(self, entry: Entry, fields: dict[str, Any]) -> Turn:
-        if "role" not in fields or not fields.keys() & {"content", "tool_calls"}:
+        written = _name(fields.get("role")).casefold()
+        role = _ROLES.get(written, written)
+        if not role or ("content" not in fields and role != "assistant"):  # a call or a refusal has null content
             raise entry.fault('a message needs a role and content, as in {"role": "user", "content": "Hello"}')
-        role, given_id = str(fields["role"]).strip().casefold(), _name(fields.get("id"))
+        given_id = _name(fields.get("id"))
         return Turn(
             entry.place,
             _name(fields.get("conversation_id")),
-            _ROLES.get(role, role),
+            role,
             self._text(entry, fields.get("content", "")),
             self._time(entry, fields),
             None if given_id.isdecimal() else given_id,  # a row's number would clash with another file's
