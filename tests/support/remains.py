@@ -1,5 +1,7 @@
 """Everything that a store holds, read past the service, for tests that search it."""
 
+import zlib
+
 from steadfact.local.moto_aws import connect
 
 
@@ -39,4 +41,8 @@ class InStack:
 def holding(remains, text):
     """The names of the places that hold this text or these bytes. Case is ignored, since index terms have none."""
     wanted = (text if isinstance(text, bytes) else text.encode()).lower()
-    return sorted(name for name, data in remains.items() if wanted in data.lower())
+    return sorted(name for name, data in remains.items() if wanted in _decoded(name, data).lower())
+
+
+def _decoded(name, data):
+    return zlib.decompress(data) if name.startswith("blobs/plans/") else data

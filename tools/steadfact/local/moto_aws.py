@@ -9,6 +9,8 @@ from threading import Thread
 from uuid import uuid4
 
 import boto3
+from botocore.loaders import create_loader
+from botocore.session import get_session
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
@@ -20,6 +22,8 @@ from steadfact_core.backends.aws.clients import Clients
 REGION = "us-east-1"
 DUMMY_CREDENTIAL = "testing"
 _POLL_SECONDS = 0.05
+_SERVICE_MODELS = create_loader()
+"""Shared, since reading them is most of what a new client costs."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,10 @@ def moto_server(port: int = 0) -> Iterator[str]:
 
 
 def connect(endpoint: str) -> Clients:
-    return Clients(boto3.Session(DUMMY_CREDENTIAL, DUMMY_CREDENTIAL, region_name=REGION), endpoint)
+    core = get_session()
+    core.register_component("data_loader", _SERVICE_MODELS)
+    session = boto3.Session(DUMMY_CREDENTIAL, DUMMY_CREDENTIAL, region_name=REGION, botocore_session=core)
+    return Clients(session, endpoint)
 
 
 def create_stack(endpoint: str, name: str | None = None) -> Stack:
