@@ -67,7 +67,7 @@ def _apply_to_message(state: State, event: e.Said | e.Embedded | e.Decided | e.J
         case e.Embedded(message_id):
             state.unembedded.discard(message_id)
         case e.Decided(message_id, decision) if message_id in state.messages:
-            state.decisions[message_id] = (*state.decisions.get(message_id, ()), decision)
+            state.decisions.add(message_id, decision)
         case e.Judged(message_id):
             state.unjudged.discard(message_id)
 

@@ -98,6 +98,8 @@ class Memory(Struct, frozen=True, array_like=True, gc=False):
         return self.profile.expires_at is not None and self.profile.expires_at <= time
 
     def with_version(self, version: Version) -> "Memory":
+        if self.versions and 0 < self.issued < version.number and self.versions[-1].valid_from <= version.valid_from:
+            return replace(self, versions=(*self.versions, version), issued=version.number)
         versions = [other for other in self.versions if other.number != version.number] + [version]
         versions.sort(key=lambda each: (each.valid_from, each.number))
         return replace(self, versions=tuple(versions), issued=max(self.issued, version.number))

@@ -67,6 +67,8 @@ class Message(Struct, frozen=True, array_like=True, gc=False):
 
     def resends(self, stored: "Message") -> bool:
         """Whether this is the stored message again, apart from what has been forgotten in either."""
+        if stored.tool_calls not in (None, self.tool_calls):
+            return False
         return (self.role, len(self.content)) == (stored.role, len(stored.content)) and all(
             ours == theirs or BLANK in (ours, theirs) for ours, theirs in zip(self.content, stored.content, strict=True)
         )

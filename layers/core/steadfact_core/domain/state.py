@@ -1,8 +1,9 @@
 """What a user's commits add up to."""
 
 from datetime import datetime
+from typing import cast
 
-from msgspec import Struct, field
+from msgspec import Raw, Struct, field, msgpack
 
 from steadfact_core.domain.errors import NotFound
 from steadfact_core.domain.events import Fingerprints
@@ -19,6 +20,11 @@ class Messages(Shelf[Message]):
 
 class Decisions(Shelf[tuple[Decision, ...]]):
     holds = tuple[Decision, ...]
+
+    def add(self, message_id: str, decision: Decision) -> None:
+        """The earlier ones stay packed, since a long message has thousands."""
+        earlier = msgpack.decode(self.packed[message_id], type=tuple[Raw, ...]) if message_id in self else ()
+        self[message_id] = (*cast("tuple[Decision, ...]", earlier), decision)
 
 
 class Tasks(Shelf[Task]):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, Field, StrictBool, model_validator
 
-from steadfact_core.schemas.fields import Name, Request
+from steadfact_core.schemas.fields import Many, Name, Request
 from steadfact_judge.planner import Format, Mode
 from steadfact_judge.planner.exchange import MAX_EXCHANGES
 
@@ -30,6 +30,7 @@ def _storable(value: Any) -> Any:
 Json = Annotated[Any, AfterValidator(_storable)]
 Count = Annotated[int, Field(ge=0, le=2**53, strict=True)]
 Cost = Annotated[float, Field(ge=0, le=2**53, strict=True)]
+Costs = Annotated[dict[str, Cost], Field(fail_fast=True)]
 Message = dict[str, Any]
 
 
@@ -56,13 +57,13 @@ class NewPlan(Request):
     max_cost: Cost | None = Field(None, description="A budget in the caller's own unit, such as tokens.")
     previous_plan_id: Name | None = None
 
-    exchanges: list[ToolExchange] | None = Field(None, max_length=MAX_EXCHANGES)
+    exchanges: Many[ToolExchange] | None = Field(None, max_length=MAX_EXCHANGES)
 
-    messages: list[Annotated[Message, AfterValidator(_storable)]] | None = Field(None, max_length=MAX_ENTRIES)
+    messages: Many[Annotated[Message, AfterValidator(_storable)]] | None = Field(None, max_length=MAX_ENTRIES)
     format: Format | None = None
     keep_last: Count = Field(2, description="How many of the latest exchanges always stay.")
-    pinned: list[str] = Field([], max_length=MAX_EXCHANGES, description="Each exchange goes by its first call's id.")
-    costs: dict[str, Cost] | None = Field(None, description="Each exchange's cost, in the unit of `max_cost`.")
+    pinned: Many[str] = Field([], max_length=MAX_EXCHANGES, description="Each exchange goes by its first call's id.")
+    costs: Costs | None = Field(None, description="Each exchange's cost, in the unit of `max_cost`.")
     placeholders: StrictBool = Field(False, description="Keep an archived call, with one line for its result.")
 
     @property

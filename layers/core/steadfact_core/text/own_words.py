@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from steadfact_core.domain.messages import BLANK, Span
 from steadfact_core.text.markup import machine_lines, marked_blocks
@@ -14,29 +15,32 @@ _WHOLLY_QUOTED = re.compile(r"""(?:"[^"]*"|“[^“”]*”|「[^「」]*」|‘
 
 def own_sentences(text: str) -> list[Span]:
     """Leaves out code, logs, quotations, pasted material and whatever is said in character."""
-    return [span for span, in_character in _in_turn(text) if not in_character]
+    return list(_read(text)[0])
 
 
 def sets_role_play(text: str) -> bool:
     """Whether the user takes on a character, and is still in it when the message ends."""
-    return _last_cue(text) is True
+    return _read(text)[1] is True
 
 
 def ends_role_play(text: str) -> bool:
     """Whether the user steps out of character, and stays out."""
-    return _last_cue(text) is False
+    return _read(text)[1] is False
 
 
-def _in_turn(text: str) -> Iterator[tuple[Span, bool]]:
-    in_character = False
+# Refinement asks again for each slice of a long message, and for each of the turns that follow it.
+@lru_cache(maxsize=64)
+def _read(text: str) -> tuple[tuple[Span, ...], bool | None]:
+    """The user's own sentences, and the last cue."""
+    own, in_character, last_cue = [], False, None
     for span, cue in _cues(text):
-        in_character = (in_character or supposes(text[span[0] : span[1]])) if cue is None else cue
-        yield span, in_character
-
-
-def _last_cue(text: str) -> bool | None:
-    cues = [cue for _, cue in _cues(text) if cue is not None]
-    return cues[-1] if cues else None
+        if cue is None:
+            in_character = in_character or supposes(text[span[0] : span[1]])
+        else:
+            in_character = last_cue = cue
+        if not in_character:
+            own.append(span)
+    return tuple(own), last_cue
 
 
 def _cues(text: str) -> Iterator[tuple[Span, bool | None]]:

@@ -10,11 +10,12 @@ from steadfact_core.schemas.replies import Hit, Results
 from steadfact_core.schemas.requests import Search
 from steadfact_core.usecases.call import Call
 from steadfact_core.usecases.hits import memory_hit, message_hit
+from steadfact_core.usecases.paging import runs
 
 QUERY_CHARS = 2_000
 """Only this much of a query is read."""
 _SAME_CONVERSATION_ODDS = 2.0
-_REPLY_CHARS = 700_000
+_REPLY_BYTES = 5_000_000
 """So that a reply of long messages stays within Lambda's 6 MB."""
 
 
@@ -30,7 +31,8 @@ def search(call: Call, request: Search) -> Results:
         is_outdated = book.state.encoder not in (None, encoder.name)
     if is_outdated:
         call.service.wake(call.owner)
-    return Results(results=_within_limits(sorted(hits, key=lambda hit: -hit.score), request.limit))
+    best = sorted(hits, key=lambda hit: -hit.score)[: request.limit]
+    return Results(results=next(runs(best, _REPLY_BYTES)))
 
 
 def _filter(request: Search) -> Filter:
@@ -103,8 +105,3 @@ def _messages(call: Call, fold: Fold, memories: MemoryIndex, probe: Probe, where
 
 def _was_replaced(version: Version, by: datetime | None) -> bool:
     return version.status == "superseded" and not (by and version.holds_at(by))
-
-
-def _within_limits(hits: list[Hit], limit: int) -> list[Hit]:
-    size = 0
-    return [hit for hit in hits[:limit] if (size := size + len(hit.text)) <= _REPLY_CHARS]
