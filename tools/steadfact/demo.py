@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
+from steadfact.client.in_process import make_ready
 from steadfact.local.moto_aws import moto_store
 from steadfact.local.runtime import Runtime, local_settings
-from steadfact_models.prepare import prepare
 
 _COLOURS = {"added": "green", "updated": "green", "instruction": "cyan", "held": "yellow", "forgotten": "red"}
 
@@ -64,7 +64,7 @@ def play() -> None:
     console = Console(highlight=False, markup=False)
     with moto_store() as store:
         runtime = Runtime(store, local_settings(judge="embedded", policy=""))
-        prepare(runtime.service.models.store, ["encoder", "judge"])
+        make_ready(runtime.service)
         demo = _Demo(runtime, console)
         for story in STORIES:
             demo.tell(story)

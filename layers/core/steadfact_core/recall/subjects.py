@@ -13,7 +13,9 @@ _LONGEST = 60
 def subject(memory: Memory, query: str) -> str | None:
     """The words of the query that an earlier version has and the current one lacks."""
     earlier = {term for each in memory.versions if each.status == "superseded" for term in content_terms(each.text)}
-    if not (left_out := earlier.difference(content_terms(memory.current.text))):
+    asked, current = set(content_terms(query)), set(content_terms(memory.current.text))
+    # A version that matches the query better than what it left out has a subject of its own.
+    if not (left_out := asked & earlier - current) or len(left_out) < len(asked & current):
         return None
     words = list(_WORD.finditer(query))
 
