@@ -1,6 +1,6 @@
 """How much the planner keeps of what a run goes on to need, and how fast it is.
 
-    python tests/benchmarks/planner.py [RUNS.jsonl.gz]
+    python -m tests.benchmarks.planner [RUNS.jsonl.gz]
 
 Each row of RUNS is an agent's run, cut midway: `source`, `task`, `exchanges`, and `needed`, the identifiers that its
 later calls take from earlier results. Without a file, only speed is measured.
@@ -16,6 +16,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 from steadfact_judge.planner import Exchange, Planner
+from tests.benchmarks.workload import Figure
 
 
 def newest(exchanges, budget):
@@ -91,14 +92,15 @@ def seconds(exchanges):
     return time.process_time() - start
 
 
-def speed():
+def speed(*_):
     for make in (source_files, chinese_pages):
         small, large = make(100), make(1000)
         rounds = [(fmean(seconds(small) for _ in range(5)), seconds(large)) for _ in range(7)]
-        print(
-            f"{make.__name__}: 100 exchanges (400 KB) in {median(short for short, _ in rounds) * 1000:.0f} ms;"
-            f" ten times that takes {median(long / short for short, long in rounds):.1f} times as long"
+        text = make.__name__.replace("_", " ")
+        yield Figure(
+            f"100 exchanges (400 KB) of {text}", median(short for short, _ in rounds) * 1000, "ms", at_most=300
         )
+        yield Figure(f"ten times as many {text}", median(long / short for short, long in rounds), "×", at_most=12)
 
 
 if __name__ == "__main__":
@@ -106,4 +108,4 @@ if __name__ == "__main__":
     parser.add_argument("runs", nargs="?", type=Path)
     if runs := parser.parse_args().runs:
         quality(runs)
-    speed()
+    print(*speed(), sep="\n")
