@@ -1,7 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import boto3
 import pytest
+from boto3.exceptions import RetriesExceededError
+from botocore.exceptions import ConnectTimeoutError
 from moto import mock_aws
 
 from steadfact_models import ModelStore, ModelUnavailable
@@ -60,6 +63,15 @@ def test_a_changed_file_is_refused_and_nothing_is_kept(s3, function_store, keeps
 def test_a_model_missing_from_the_bucket_is_named(function_store):
     with pytest.raises(ModelUnavailable, match=f"s3://{BUCKET}/models/judge-"):
         function_store.locate(JUDGE)
+
+
+@pytest.mark.parametrize("failure", [ConnectTimeoutError(endpoint_url="s3"), RetriesExceededError(TimeoutError())])
+def test_a_download_that_breaks_off_leaves_the_model_unavailable(function_store, monkeypatch, failure):
+    monkeypatch.setattr("boto3.s3.transfer.S3Transfer.download_file", Mock(side_effect=failure))
+
+    with pytest.raises(ModelUnavailable, match="cannot read s3://"):
+        function_store.locate(ENCODER)
+    assert list(function_store.folder.iterdir()) == []
 
 
 def test_uploading_an_empty_store_is_an_error(s3, tmp_path):

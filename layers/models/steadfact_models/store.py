@@ -75,10 +75,13 @@ def checksum(path: Path) -> str:
 
 
 def _fetch(s3: "S3Client", bucket: str, key: str, path: Path) -> None:
+    from boto3.exceptions import Boto3Error
+    from botocore.exceptions import BotoCoreError, ClientError
+
     try:
         expected = s3.head_object(Bucket=bucket, Key=key)["Metadata"].get("sha256")
         s3.download_file(bucket, key, str(path))
-    except s3.exceptions.ClientError as error:
+    except (Boto3Error, BotoCoreError, ClientError) as error:
         raise ModelUnavailable(f"cannot read s3://{bucket}/{key}: {error}") from error
     if checksum(path) != expected:
         raise ModelUnavailable(f"s3://{bucket}/{key} does not match its checksum: upload the models again")
@@ -90,5 +93,8 @@ def _key(model: Model, file: str) -> str:
 
 def _s3() -> "S3Client":
     import boto3  # slow to import, and not needed while the files are on disk
+    from botocore.config import Config
 
-    return boto3.Session().client("s3")
+    # A stalled connection must be retried well within a function's time, and each file comes in ten parts at once.
+    config = Config(connect_timeout=2, read_timeout=10, retries={"mode": "standard"}, max_pool_connections=80)
+    return boto3.Session().client("s3", config=config)
