@@ -61,7 +61,7 @@ class Probes:
             shared[self._rows[term]] += self._weight(term)
         # Measured against the shorter side, so that neither a long request nor a long memory dilutes a match.
         asked = sum(map(self._weight, query.terms))
-        words: Floats = shared / np.maximum(np.minimum(self._totals, asked), 1e-6).astype(np.float32)
+        words = (shared / np.maximum(np.minimum(self._totals, asked), 1e-6)).astype(np.float32)
         meaning: Floats = self.vectors @ query.vector
         situation: Floats = self._situations @ self._relevance.situations_of(query.vector)
         return self._relevance.score(meaning, words, situation), meaning, words, situation

@@ -30,7 +30,8 @@ class Relevance(NamedTuple):
 
     def situations_of(self, vectors: Floats) -> Floats:
         odds: Floats = np.exp(vectors @ self.situations[:-1] + self.situations[-1])
-        return (odds / odds.sum(axis=-1, keepdims=True))[..., :-1]
+        odds /= odds.sum(axis=-1, keepdims=True)
+        return odds[..., :-1]
 
     def score(self, meaning: Floats, words: Floats, situation: Floats) -> Floats:
         """From a cosine, the weighted share of terms in common, and the chance of one situation."""
