@@ -56,7 +56,7 @@ def test_vectors_go_too(either_site):
     of_message = next(event.vector for event in events if isinstance(event, Embedded))
     of_version, of_sibling = (event.version.vector for event in events if isinstance(event, Stated))
     levels = [vector.packed[4:68] for vector in (of_message, of_version, of_sibling)]
-    assert all(any(name.endswith("/state") or name.endswith("/search") for name in site.holding(x)) for x in levels)
+    assert all(any("snapshots" in name for name in site.holding(x)) for x in levels)
 
     site.delete("oboe")
     site.sweep()
@@ -103,11 +103,21 @@ def test_tool_calls_and_their_results_go_however_they_are_escaped(site, statemen
     assert site.holding("celsius")
 
 
-def test_a_name_that_the_user_brought_up_elsewhere_is_no_echo(site):
-    site.talk("My chat tool is Slack.")
-    site.talk("Who founded Slack?", ("assistant", "Slack began as a game studio."), conversation="b")
+def test_a_reply_that_repeats_only_a_one_character_object_is_an_echo(site):
+    as_fact(site, "我养了一只猫。")
+    site.talk("我养了一只猫。", ("assistant", "猫咪很可爱！只要有问题就问我。"))
+    site.delete("猫")
+    assert site.holding("猫") == []
+    assert site.holding("只要有问题")
+
+
+def test_a_date_or_a_name_that_came_up_elsewhere_is_no_echo(site):
+    site.talk(("assistant", "Paris is large."), conversation="before")
+    site.talk("My routine is Slack from Paris each Friday since 2019.")
+    after = ["Who founded Slack?", "Slack began as a game studio. Paris is far. It opens on Friday. It won in 2019."]
+    site.talk(after[0], ("assistant", after[1]), conversation="after")
     site.delete("Slack")
-    assert site.texts() == ["Who founded Slack?", "Slack began as a game studio."]
+    assert site.texts() == ["Paris is large.", *after]
 
 
 def test_the_same_words_of_another_speaker_stay(site):

@@ -130,14 +130,10 @@ def test_the_slower_of_two_scrubs_of_one_commit_restores_nothing(either_site, be
     site, other = either_site, either_site.container().user("kim")
     site.talk("My hobby is finches. My pet is Rex. My city is Leeds.", *bulk)
     pet = site.kim.memories()[1]["id"]
+    site.clock.meanwhile = lambda: None  # the loser of a race sleeps with its ledger open
+    before(site.store.backend.log, "rewrite", lambda: other.delete(f"/memories/{pet}"))
 
-    def finish_this_and_delete_another():
-        task_id = other.delete(f"/memories/{pet}")["task_id"]
-        site.drain()
-        assert other.get(f"/tasks/{task_id}")["status"] == "completed"
-
-    before(site.store.backend.log, "rewrite", finish_this_and_delete_another)
-    site.delete("finches")
+    assert site.delete("finches").status == 200
 
     assert site.holding("finches") == site.holding("Rex") == []
     assert site.container().user("kim").versions() == [[("My city is Leeds.", "active")]]

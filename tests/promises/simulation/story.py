@@ -5,7 +5,7 @@ from dataclasses import replace
 from tests.promises.simulation.places import on_sqlite
 from tests.promises.simulation.schedules import Fault, Step
 
-# The variants give two facts with their echoes in a body that needs a blob, long deadlines, and one fact to each deletion.
+# The variants give two facts and their echoes in a blob, long deadlines, and one of the facts to each deletion.
 STORY = (Step("say", 1, 49), Step("work", 0, 5), Step("delete_memory", 3, 14), Step("search", 2), Step("sweep", 1))
 RIVAL = Step("delete_memory", 1, 5)
 

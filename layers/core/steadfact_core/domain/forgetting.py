@@ -139,7 +139,9 @@ def _echoes(state: State, selection: Selection, stated: list[Source]) -> Iterabl
     gone = {(memory.id, version.number) for memory, version in going}
     kept = [v for m, v in every_version(state.memories.values()) if (m.id, v.number) not in gone]
     spoken_in = {source.message_id for source in stated}.union(*(version.message_ids for _, version in going))
-    return find_echoes(state, forgotten, kept, spoken_in, selection.request.said_at if selection.request else None)
+    since = min([version.valid_from for _, version in going] + [source.said_at for source in sources])
+    until = selection.request.said_at if selection.request else None
+    return find_echoes(state, forgotten, kept, spoken_in, since, until)
 
 
 def _telling_sources(version: Version) -> list[Source]:

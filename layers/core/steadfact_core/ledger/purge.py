@@ -11,6 +11,16 @@ from steadfact_core.domain.state import State
 from steadfact_core.ledger.ledger import Ledger
 
 
+def purge_all(ledger: Ledger, owner: Owner, deadline: datetime) -> None:
+    """Oldest first, since each waits for those before it."""
+    with ledger.open(owner, latest=False) as book:
+        task_ids = list(book.state.purges)
+    for task_id in task_ids:
+        purge(ledger, owner, task_id, deadline)
+        if ledger.clock.now() >= deadline:
+            return
+
+
 def purge(ledger: Ledger, owner: Owner, task_id: str, deadline: datetime) -> None:
     """Goes as far as it can by the deadline, and records how far that was."""
     with ledger.open(owner, latest=False) as book:

@@ -8,7 +8,7 @@ from steadfact_core.domain.events import Accepted, Event, ScopeEnded
 from steadfact_core.domain.forgetting import Selection, deletion_task, erase, every_version, forget
 from steadfact_core.domain.state import State
 from steadfact_core.domain.tasks import Receipt
-from steadfact_core.ledger.purge import purge
+from steadfact_core.ledger.purge import purge_all
 from steadfact_core.observability import log_failure
 from steadfact_core.plans.stored import erase_plans
 from steadfact_core.schemas import replies
@@ -66,7 +66,7 @@ def _delete(call: Call, decide: Callable[[State, str], list[Event]]) -> Deleted:
     new_id = call.new_id("task")
     task_id = call.write(lambda state: (new_id, decide(state, new_id)))
     try:
-        purge(call.service.ledger, call.owner, task_id, call.deadline)
+        purge_all(call.service.ledger, call.owner, call.deadline)
     except Unavailable as error:  # the tombstone stands, so the reply is 202 and refinement does the rest
         log_failure("a purge was interrupted", error, owner=call.owner.key, task=task_id)
     task = report(call, task_id)
