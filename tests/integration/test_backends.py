@@ -3,7 +3,9 @@
 import json
 import random
 import re
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -13,6 +15,7 @@ from steadfact.local.moto_aws import connect
 from steadfact.local.stores import folder_store
 from steadfact_core.backends import Mark, Record, StoredKey
 from steadfact_core.backends.aws import aws_backend
+from steadfact_core.backends.local.sqlite import Database
 from steadfact_core.domain.errors import Unavailable
 from steadfact_core.domain.events import Commit, ScopeEnded
 from steadfact_core.domain.owners import Owner
@@ -215,6 +218,15 @@ def test_sqlite_keeps_no_copy_of_a_rewritten_body_however_its_rows_have_moved(tm
         log.shred()
         found = {int(each) for data in in_folder(tmp_path).values() for each in re.findall(rb"<(\d{5})>", data)}
     assert found == set(living)
+
+
+def test_a_sqlite_file_names_its_format_and_a_later_one_is_not_opened(tmp_path):
+    Database(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / "steadfact.sqlite")) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (1,)
+        connection.execute("PRAGMA user_version = 2")
+    with pytest.raises(Unavailable, match="has format 2"):
+        Database(tmp_path)
 
 
 def test_half_a_blob_from_a_killed_process_is_removed_at_the_next_start(tmp_path):

@@ -123,6 +123,16 @@ class State(Struct):
             return False
         return not purge.withheld or not self.has_unjudged_before(purge.opened, sparing=task_id)
 
+    def withheld_from(self, queued_at: int, said_at: datetime) -> dict[Withheld, str]:
+        """What a statement queued and said then must be compared with, and the task whose purge withholds each."""
+        return {
+            withheld: task_id
+            for task_id, purge in self.purges.items()
+            if purge.withheld and self.overtaken(task_id, queued_at)
+            for withheld in purge.withheld
+            if said_at <= withheld.said_by
+        }
+
     def overtaken(self, task_id: str, queued_at: int) -> bool:
         """Whether this task's deletion went ahead of what was queued then. Its own messages are judged in order."""
         return queued_at < self.purges[task_id].opened and queued_at != self.task(task_id).revision

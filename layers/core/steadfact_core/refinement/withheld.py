@@ -1,26 +1,13 @@
 """Catches a statement that was queued before the deletion of what it repeats."""
 
-from datetime import datetime
-
 from steadfact_core.domain.fingerprints import essence
-from steadfact_core.domain.state import State, Withheld
+from steadfact_core.domain.state import Withheld
 from steadfact_core.models import Models
 from steadfact_core.recall.memories import Probe, Probes
 from steadfact_core.refinement.naming import NAMES_AT
 
 _COMPARED = 6
 _RELATED_AT = 0.5
-
-
-def withheld_from(state: State, queued_at: int, said_at: datetime) -> dict[Withheld, str]:
-    """What such a statement must be compared with, and the task whose purge withholds each."""
-    return {
-        withheld: task_id
-        for task_id, purge in state.purges.items()
-        if purge.withheld and state.overtaken(task_id, queued_at)
-        for withheld in purge.withheld
-        if said_at <= withheld.said_by
-    }
 
 
 def catching_purge(models: Models, text: str, probe: Probe, withheld: dict[Withheld, str]) -> str | None:

@@ -6,7 +6,7 @@ from secrets import token_hex
 from steadfact_core.domain.errors import Conflict
 from steadfact_core.domain.events import Event, Retried
 from steadfact_core.domain.intake import accept
-from steadfact_core.domain.messages import Message
+from steadfact_core.domain.messages import Message, Visibility
 from steadfact_core.domain.state import State
 from steadfact_core.domain.tasks import TaskKind
 from steadfact_core.schemas.fields import canonical_json
@@ -33,9 +33,22 @@ def add_feedback(call: Call, request: Feedback) -> Task:
         role="user", content=request.content, id=request.id, name=request.name, chat_time=request.chat_time
     )
     as_message = AddMessages(
-        conversation_id=request.conversation_id, messages=[said], mode=request.mode, agent_id=request.agent_id
+        conversation_id=request.conversation_id,
+        messages=[said],
+        mode=request.mode,
+        agent_id=request.agent_id,
+        visibility=request.visibility or _visibility_of_the_talk(call, request),
     )
     return add_messages(call, as_message, "feedback")
+
+
+def _visibility_of_the_talk(call: Call, request: Feedback) -> Visibility:
+    """A correction is as private as the conversation that it corrects."""
+    if request.agent_id is None:
+        return "user"
+    with call.open() as book:
+        last = book.state.conversation(request.conversation_id)[-1:]
+    return "agent" if last and last[0].labels.audience == request.agent_id else "user"
 
 
 def retry(call: Call, task_id: str) -> Task:

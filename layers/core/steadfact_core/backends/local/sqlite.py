@@ -8,15 +8,17 @@ from threading import Lock
 from steadfact_core.backends import Mark, Record, StoredKey
 from steadfact_core.domain.errors import Unavailable
 
+FORMAT = 1
 _PAGE = 200
 _RECORDS = "SELECT number, id, body, rewrites FROM commits WHERE owner=?"
 # When SQLite rebalances a table it leaves old copies of rows in the pages' free space, even with `secure_delete`.
 # So `padding` is as long as a page, and pushes each body out to overflow pages, which never move.
-_SCHEMA = """
+_SCHEMA = f"""
 PRAGMA page_size = 512;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA secure_delete = ON;
+PRAGMA user_version = {FORMAT};
 CREATE TABLE IF NOT EXISTS commits (
     owner TEXT NOT NULL, number INTEGER NOT NULL, id TEXT NOT NULL, rewrites INTEGER NOT NULL, due INTEGER,
     padding BLOB NOT NULL, body BLOB NOT NULL, PRIMARY KEY (owner, number)
@@ -37,6 +39,9 @@ class Database:
         self._connection = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
         self._lock = Lock()
         with self.use() as connection:
+            if (found := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+                connection.close()
+                raise Unavailable(f"the data folder has format {found}; this release reads format {FORMAT}")
             connection.executescript(_SCHEMA)
 
     @contextmanager
