@@ -245,3 +245,52 @@ def test_feedback_that_corrects_nothing_stores_nothing(kim):
     kim.say("My city is Leeds.")
     task = kim.post("/feedback", conversation_id="a", content="Nice work.", mode="sync")
     assert (outcomes(task), kim.versions()) == ([("Nice work.", "history")], [[("My city is Leeds.", "active")]])
+
+
+def test_texts_that_differ_only_in_punctuation_still_go_to_the_judge(deployment, kim):
+    deployment.models.judge.relations["My dose is 1.5 mg.", "My dose is 15 mg."] = "conflict"
+    kim.say("My dose is 1.5 mg.")
+    assert outcomes(kim.say("My dose is 15 mg.")) == [("My dose is 15 mg.", "held")]
+
+
+def test_feedback_in_a_private_conversation_stays_private(kim):
+    kim.say("My illness is asthma.", agent_id="clinic", visibility="agent")
+    kim.post("/feedback", conversation_id="a", content="My illness is diabetes.", agent_id="clinic", mode="sync")
+
+    assert kim.context("illness", agent_id="clinic") == ["My illness is diabetes."]
+    assert kim.search("illness diabetes") == []
+
+
+def test_what_follows_a_deletion_in_feedback_is_not_taken_for_a_correction(deployment, kim):
+    deployment.models.judge.relations["My dog is Rex.", "Nice work."] = "update"
+    kim.say("My city is Leeds. My dog is Rex.")
+    kim.post("/feedback", conversation_id="a", content="Forget my city. Nice work.", mode="sync")
+    assert kim.versions() == [[("My dog is Rex.", "active")]]
+
+
+def test_a_statement_does_not_quote_the_speakers_own_unrelated_one(deployment, kim):
+    deployment.models.judge.readings["It is best to use metric units."] = Reading(sure_of("preference", Kind))
+    kim.say("My city is Leeds.")
+    kim.say("It is best to use metric units.")
+    assert kim.versions()[1] == [("It is best to use metric units.", "active")]
+
+
+def test_a_request_to_forget_is_heard_in_the_same_sentence_as_a_fact(deployment, kim):
+    deployment.models.judge.readings["please forget my city."] = Reading(sure_of("forget", Kind))
+    kim.say("My city is Leeds.")
+    kim.say("My dog is Rex, and please forget my city.")
+    assert kim.versions() == [[("My dog is Rex", "active")]]
+
+
+def test_a_request_to_forget_reaches_every_memory_that_it_names(deployment, kim):
+    deployment.models.judge.names = lambda request, memories: [float("cousin" in text) for text in memories]
+    kim.say(" ".join(f"My cousin {number} is tall." for number in range(30)) + " My dog is Rex.")
+    kim.say("Forget my cousins.")
+    assert kim.versions() == [[("My dog is Rex.", "active")]]
+
+
+def test_a_late_statement_of_todays_value_ends_the_value_before_it(kim):
+    kim.say("My city is York.", at="2022-01-01T00:00:00Z")
+    kim.say("My city is Leeds.", at="2018-01-01T00:00:00Z")
+    kim.say("My city is now York.", at="2020-01-01T00:00:00Z")
+    assert [hit["text"] for hit in kim.search("city", as_of="2021-01-01", types=["memory"])] == ["My city is now York."]

@@ -132,3 +132,29 @@ def test_a_prompt_that_is_sent_back_is_not_remembered_again(kim):
 
     assert kim.memories() == before
     assert [message["content"] for message in kim.export()["messages"][1:]] == ["Thanks"] * 5
+
+
+def test_the_words_of_a_failed_task_do_not_head_the_context(deployment, kim):
+    deployment.models.judge.error = RuntimeError()
+    assert kim.say("My city is York.")["status"] == "failed"
+    assert kim.context("city", conversation_id="a") == []
+
+
+def test_waiting_words_that_may_repeat_a_deletion_are_not_shown(kim):
+    kim.say("My city is Leeds.")
+    kim.say("My city is now York.", mode="async")
+    kim.delete(f"/memories/{kim.memories()[0]['id']}")
+    assert kim.context("city", conversation_id="a") == []
+
+
+def test_newer_instructions_do_not_crowd_out_a_scoped_one(kim):
+    kim.say(ONCE, scope_id="q3")
+    kim.say(" ".join(f"Just this once skip step {number}." for number in range(25)))
+    assert kim.context("report", conversation_id="a", scope_id="q3")[0] == ONCE
+
+
+def test_a_change_can_make_a_preference_a_standing_one(deployment, kim):
+    deployment.models.judge.relations["Always write at length.", "Always answer briefly."] = "update"
+    kim.say("Always write at length.")
+    kim.say("Always answer briefly.")
+    assert [hit["version"] for hit in kim.post("/context", query="passport")["standing"]] == [2]

@@ -78,6 +78,47 @@ def test_two_queued_writes_of_a_new_key_make_one_memory(deployment, kim):
     assert [values(memory) for memory in kim.memories()] == [[("email", "superseded"), ("Slack", "active")]]
 
 
+def test_a_queued_write_does_not_beat_a_later_one_to_its_key(deployment, kim):
+    deployment.clock.meanwhile = lambda: None
+    kim.post("/memories", text="Always email.", **CHANNEL)
+    kim.post("/memories", text="Always fax.", **CHANNEL)
+    read = deployment.models.judge.read
+
+    def write_between(statements):
+        if statements == ["Always fax."] and len(kim.memories()[0]["versions"]) == 1:
+            kim.post("/memories", text="Always Slack.", **CHANNEL)
+        return read(statements)
+
+    deployment.models.judge.read = write_between
+    deployment.drain()
+    assert values(kim.memories()[0])[-1] == ("Slack", "active")
+
+
+def test_a_blank_source_does_not_break_later_statements(kim):
+    kim.post("/memories", text="My city is Leeds.", source=" ")
+    assert kim.say("My city is now York.")["status"] == "completed"
+
+
+def test_a_change_brings_its_own_end_and_title(kim):
+    kim.post("/memories", text="My city is Leeds.", source="form", expires_at="2900-01-01T00:00:00Z", title="Home")
+    kim.say("My city is now York.")
+    assert [(memory["expires_at"], memory["title"]) for memory in kim.memories()] == [(None, "Home")]
+
+    given = {"expires_at": "2800-01-01T00:00:00Z", "title": "Base", "metadata": {"n": 1}}
+    changed = kim.post("/memories", text="My city is now Hull.", source="form", **given)
+    assert {name: changed[name] for name in given} == given
+
+
+def test_a_rejected_version_from_the_future_does_not_date_an_edit(kim):
+    kim.say("My city is Leeds.")
+    kim.say("My city is York.", at="2900-01-01T00:00:00Z")
+    path = f"/memories/{kim.memories()[0]['id']}"
+    kim.post(f"{path}/resolve", version=2, accept=False)
+    kim.call("PATCH", path, {"text": "My city is Hull."})
+    kim.say("My city is now Bath.")
+    assert kim.context("city") == ["My city is now Bath."]
+
+
 def test_a_value_must_be_one_of_the_choices(kim):
     reply = kim.send("POST", "/memories", {"text": "Always fax.", "value": "fax", **CHANNEL})
     assert (reply.status, "value" in reply.json["detail"], kim.memories()) == (400, True, [])
@@ -95,6 +136,10 @@ def test_a_value_must_be_one_of_the_choices(kim):
         ("以后改用Slack，不用email了。", "Slack"),
         ("从现在起用email。", "email"),
         ("Never use email.", None),
+        ("Never send reports to Slack.", None),
+        ("I don't want to use email.", None),
+        ("Slack doesn't work for me.", None),
+        ("不要改用Slack。", None),
         ("Email or Slack are both fine.", None),
         ("No slacking: use fax.", None),
     ],

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from steadfact_core.domain.events import Described, Event, Moved, Repeated, Stated
 from steadfact_core.domain.memories import Memory, Profile, Version, VersionStatus
+from steadfact_core.domain.messages import Labels
 from steadfact_core.domain.tasks import Outcome
 
 
@@ -52,6 +53,8 @@ class Result:
 
 
 def admit(claim: Claim, advice: Advice) -> Result:
+    if advice.repeats and (then := _changed_back_then(claim, advice)):
+        return _backfill(claim, then)
     if advice.repeats:
         return _join(claim, advice.repeats[0], settles=() if advice.doubt else advice.disputes_held)
     if advice.changes or advice.disputes:
@@ -64,6 +67,13 @@ def admit(claim: Claim, advice: Advice) -> Result:
     version = replace(claim.version, number=1, status=status, reason=advice.doubt or claim.version.reason)
     events: list[Event] = [Described(claim.profile), Stated(claim.profile.id, version)]
     return Result(events, "held" if advice.doubt else "added", version.reason, claim.profile.id, 1)
+
+
+def _changed_back_then(claim: Claim, advice: Advice) -> Memory | None:
+    """A late statement of today's value shows that the value before it ended earlier than was known."""
+    memory, version = advice.repeats[0]
+    changes_it = any(place.memory.id == memory.id for place in advice.changes)
+    return memory if changes_it and claim.said_at < version.valid_from else None
 
 
 def _admit_rival(claim: Claim, advice: Advice) -> Result:
@@ -85,13 +95,22 @@ def _admit_rival(claim: Claim, advice: Advice) -> Result:
 def supersede(claim: Claim, memory: Memory, reason: str) -> Result:
     result = _append(claim, memory, "active", reason, outcome="updated")
     result.events[:0] = make_way(memory, claim.said_at)
-    # A memory that nobody was named for now belongs to the speaker who changed it.
-    tags = tuple(dict.fromkeys(memory.profile.labels.tags + claim.profile.labels.tags))
-    speaker = memory.profile.speaker or claim.profile.speaker
-    profile = replace(memory.profile, speaker=speaker, labels=replace(memory.profile.labels, tags=tags))
-    if profile != memory.profile:
+    if (profile := _after_change(memory.profile, claim.profile)) != memory.profile:
         result.events.append(Described(profile))
     return result
+
+
+def _after_change(old: Profile, new: Profile) -> Profile:
+    """What the change leaves unsaid stays, except for an end: that belonged to the value which has gone."""
+    metadata = old.labels.metadata if new.labels.metadata == Labels().metadata else new.labels.metadata
+    return replace(
+        old,
+        labels=replace(old.labels, tags=tuple(dict.fromkeys(old.labels.tags + new.labels.tags)), metadata=metadata),
+        speaker=old.speaker or new.speaker,
+        standing=old.standing or new.standing,
+        title=new.title or old.title,
+        expires_at=new.expires_at,
+    )
 
 
 def make_way(memory: Memory, at: datetime, *, sparing: Version | None = None) -> list[Event]:
@@ -134,8 +153,8 @@ def _confirm(claim: Claim, place: Place) -> Result:
     outcome: Outcome = "updated" if memory.active else "added"
     if held.reason == "doubtful":  # the clear words stand, not the hesitant ones
         result = _append(claim, memory, "active", claim.version.reason, outcome=outcome)
-        since = min(held.valid_from, claim.said_at)
-        result.events[:0] = [*events, Moved(memory.id, held.number, "superseded", "confirmed", since, claim.said_at)]
+        never = min(held.valid_from, claim.said_at)
+        result.events[:0] = [*events, Moved(memory.id, held.number, "superseded", "confirmed", never, never)]
         return result
     events += [Repeated(memory.id, held.number, source) for source in claim.version.sources]
     events.append(Moved(memory.id, held.number, "active", "confirmed", claim.said_at, None))

@@ -4,12 +4,18 @@ import re
 from collections.abc import Sequence
 
 # What stands just before or after a choice that is mentioned only to be turned down.
-_BEFORE = re.compile(
-    r"(?:\b(?:not|no|never|stop(?:ped)?|drop|avoid|hate|dislike|without|instead of|rather than|over|replace)\b|n[’']t\b"
-    r"|\b(?:switch|mov|chang|away)\w*(?: \w+)? from\b|不|别|停|取代|代替|替代|从(?!现在|今|此|明|下))"
-    r"(?:(?!\b(?:but|only|with|to)\b|[改换而])[^,.;!?，。；！？]){0,40}$"
+_DENIED = (
+    r"(?:\b(?:not|no|never|stop(?:ped)?|drop|avoid|hate|dislike|without|instead of|rather than|over)\b|n[’']t\b"
+    r"|不|别|停|取代|代替|替代)(?:(?!\b(?:but|only)\b|而|了)[^,.;!?，。；！？]){0,40}$"
 )
-_AFTER = re.compile(r"\s*(?:就?不要|就?不用|别用|就算了|[改换][成为]|(?:is|are) (?:out|no|not)\b)")
+_LEFT = (
+    r"(?:\breplace\b|\b(?:switch|mov|chang|away)\w*(?: \w+)? from\b|从(?!现在|今|此|明|下))"
+    r"(?:(?!\b(?:with|to|by)\b|[改换])[^,.;!?，。；！？]){0,40}$"
+)
+_BEFORE = re.compile(f"{_DENIED}|{_LEFT}")
+_AFTER = re.compile(
+    r"\s*(?:就?不[要用行]|别用|就算了|[改换][成为]|(?:is|are) (?:out|no|not)\b|(?:is|are|does|do|wo)n[’']t\b)"
+)
 
 
 def stated_choice(text: str, choices: Sequence[str]) -> str | None:

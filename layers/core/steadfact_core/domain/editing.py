@@ -70,4 +70,4 @@ def resolve(memory: Memory, number: int, *, accept: bool, now: datetime) -> list
 
 def _after(memory: Memory, now: datetime) -> datetime:
     """A caller's clock may run ahead of ours, and an explicit change must still come last."""
-    return max([now, *(version.last_said for version in memory.versions)])
+    return max(now, memory.active.last_said) if memory.active else now

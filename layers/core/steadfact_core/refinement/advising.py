@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from steadfact_core.domain.admission import Advice, Claim, Place
-from steadfact_core.domain.fingerprints import essence
 from steadfact_core.domain.memories import Memory
 from steadfact_core.domain.tasks import Finding
 from steadfact_core.refinement.neighbours import Neighbour
@@ -34,7 +33,7 @@ def consult(gate: Gate, claim: Claim, text: str, reading: Reading, near: Sequenc
     """A held version is only an allegation, so it is compared apart and never keeps a claim from being admitted."""
     memories = [each.memory for each in near]
     standing = [place for memory in memories for place in _standing(memory, claim)]
-    if verbatim := [place for place in standing if essence(place.version.text) == essence(claim.version.text)]:
+    if verbatim := [place for place in standing if _spelling(place.version.text) == _spelling(claim.version.text)]:
         standing, memories = verbatim[:1], [verbatim[0].memory]
     held = [Place(memory, version) for memory in memories for version in memory.held][:_HELD_COMPARED]
     candidate = Fact(text, claim.version.origin)
@@ -88,6 +87,11 @@ def _changed(found: Assessment, standing: Sequence[Place], near: Sequence[Neighb
         for index in changed[1:]
         if found.relations[index]["update"] >= _ALSO_CHANGES_AT and standing[index].memory.id in named
     ]
+
+
+def _spelling(text: str) -> list[str]:
+    """Punctuation within the text counts: 1.5 is not 15."""
+    return text.casefold().rstrip(".!。！ ").split()
 
 
 def _pick(places: Sequence[Place], indexes: Sequence[int]) -> tuple[Place, ...]:

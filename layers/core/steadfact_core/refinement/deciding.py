@@ -18,7 +18,7 @@ from steadfact_core.refinement.embedding import stored
 from steadfact_core.refinement.neighbours import Neighbour, neighbours
 from steadfact_core.refinement.spoken_deletion import named_by
 from steadfact_core.refinement.statements import Statement
-from steadfact_core.refinement.withheld import catching_purge, withheld_from
+from steadfact_core.refinement.withheld import catching_purge
 from steadfact_core.refinement.wording import Wording, word
 from steadfact_judge import Fact, Gate, Reading
 
@@ -48,7 +48,7 @@ class Decider:
         [probe] = Probe.of([wording.text], encoder)
         with self._batch.look() as fold:
             index = memory_index(fold, encoder)
-            withheld = withheld_from(fold.state, message.revision, min(message.chat_time, message.recorded_at))
+            withheld = fold.state.withheld_from(message.revision, min(message.chat_time, message.recorded_at))
             scope_ended = fold.state.ended_scopes.get(message.scope_id or "", 0)
         if purge_id := catching_purge(self._models, wording.text, probe, withheld):
             selection = Selection(sentences=[message.source(statement.span)])

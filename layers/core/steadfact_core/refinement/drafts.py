@@ -13,7 +13,7 @@ from steadfact_core.refinement.batch import Batch
 from steadfact_core.refinement.deciding import describe
 from steadfact_core.refinement.embedding import stored
 from steadfact_core.refinement.neighbours import neighbours
-from steadfact_core.refinement.withheld import catching_purge, withheld_from
+from steadfact_core.refinement.withheld import catching_purge
 
 
 def rule_on(batch: Batch, task: Task, draft: Draft) -> Ruling:
@@ -22,7 +22,7 @@ def rule_on(batch: Batch, task: Task, draft: Draft) -> Ruling:
     with batch.look() as fold:
         index = memory_index(fold, models.encoder)
         keyed = fold.state.keyed(draft.profile.key, audience) if draft.profile.key else None
-        withheld = withheld_from(fold.state, task.revision, at)
+        withheld = fold.state.withheld_from(task.revision, at)
 
     [reading] = models.judge.read([draft.text])
     vector = stored(probe.vector, models.encoder)
@@ -34,7 +34,8 @@ def rule_on(batch: Batch, task: Task, draft: Draft) -> Ruling:
     if catching_purge(models, draft.text, probe, withheld):
         result = Result([], "refused", "deleted")
     elif keyed:  # another write took the key while this one waited
-        result = _write_to(keyed, draft, claim)
+        is_outdone = keyed.current.recorded_at > at
+        result = Result([], "backfilled", "late", keyed.id) if is_outdone else _write_to(keyed, draft, claim)
     else:
         result = _admit_keyed(draft, claim, found) if draft.profile.key else _admit(claim, found)
     batch.add(result.events)

@@ -32,7 +32,7 @@ def refine_slice(batch: Batch, task: Task) -> bool:
     batch.add(embed_messages(unembedded, models.encoder))
     decider = Decider(batch, task)
     for turn, statements in zip(turns, read_turns(turns, models.judge, models.encoder) if turns else (), strict=True):
-        for statement in _corrections(statements) if task.kind == "feedback" else statements:
+        for statement in _corrections(turn, statements) if task.kind == "feedback" else statements:
             decider.decide(statement)
         if not turn.is_last:
             return False
@@ -58,10 +58,10 @@ def _turns(state: State, messages: Sequence[Message]) -> list[Turn]:
     return turns
 
 
-def _corrections(statements: Sequence[Statement]) -> Sequence[Statement]:
+def _corrections(turn: Turn, statements: Sequence[Statement]) -> Sequence[Statement]:
     """ "That's wrong." is not the correction; the likeliest statement stands in when none is clearly lasting."""
     clear = [each for each in statements if each.is_lasting or each.reading.kind == "forget"]
-    return clear or sorted(statements, key=lambda each: each.reading.durable)[-1:]
+    return clear if clear or turn.decided_to else sorted(statements, key=lambda each: each.reading.durable)[-1:]
 
 
 def _closing(turn: Turn) -> list[Event]:

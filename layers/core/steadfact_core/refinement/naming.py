@@ -9,7 +9,7 @@ from steadfact_judge import Judge
 
 NAMES_AT = 0.8
 MAY_NAME_AT = 0.2
-_CONSIDERED = 24
+_PAGE = 24
 _VERSIONS_READ = 3
 
 
@@ -23,10 +23,14 @@ def name_memories(
     judge: Judge, request: str, index: MemoryIndex, probe: Probe, admits: Callable[[Memory], bool]
 ) -> list[Named]:
     """The nearest memories, likeliest first. A memory is named when its first version or one of its last is."""
-    ranked = index.rank(probe, admits, _CONSIDERED)
-    texts = list(dict.fromkeys(text for memory, _ in ranked for text in _texts(memory)))
-    odds = dict(zip(texts, judge.names(request, texts) if texts else (), strict=True))
-    named = [Named(memory, max(map(odds.__getitem__, _texts(memory))), likeness.score) for memory, likeness in ranked]
+    ranked, named = index.rank(probe, admits, len(index.memories)), []
+    for start in range(0, len(ranked), _PAGE):
+        page = ranked[start : start + _PAGE]
+        texts = list(dict.fromkeys(text for memory, _ in page for text in _texts(memory)))
+        odds = dict(zip(texts, judge.names(request, texts), strict=True))
+        named += [Named(memory, max(map(odds.__getitem__, _texts(memory))), like.score) for memory, like in page]
+        if max(odds.values()) < NAMES_AT:  # a person or a topic may have any number of memories
+            break
     return sorted(named, key=lambda each: -each.probability)
 
 

@@ -86,6 +86,12 @@ def _divide(
     whole = Statement(turn, sentence, readings[turn.words(sentence)])
     pieces = [Statement(turn, span, readings[turn.words(span)]) for span in parts]
     lasting = [piece for piece in pieces if piece.reading.durable >= _SURE]
+    if (
+        lasting
+        and whole.is_lasting
+        and any(max(p.reading.kinds["forget"], p.reading.kinds["once"]) >= _SURE for p in pieces)
+    ):
+        return pieces
     if len(pieces) < 2 or not lasting or any(piece.is_dependent for piece in lasting):
         return [whole]
     if len(lasting) > 1:

@@ -70,6 +70,11 @@ class NewMessage(Request):
         return self
 
 
+def _check_audience(visibility: str | None, agent_id: str | None) -> None:
+    if visibility == "agent" and agent_id is None:
+        raise ValueError('visibility "agent" needs an agent_id')
+
+
 class Labelled(Request):
     agent_id: Name | None = None
     visibility: Literal["user", "agent"] = Field("user", description="With `agent`, only that agent recalls it.")
@@ -78,8 +83,7 @@ class Labelled(Request):
 
     @model_validator(mode="after")
     def _has_audience(self) -> Self:
-        if self.visibility == "agent" and self.agent_id is None:
-            raise ValueError('visibility "agent" needs an agent_id')
+        _check_audience(self.visibility, self.agent_id)
         return self
 
 
@@ -135,8 +139,14 @@ class Feedback(Request):
     id: Name | None = None
     name: Name | None = None
     agent_id: Name | None = None
+    visibility: Literal["user", "agent"] | None = Field(None, description="By default, that of the conversation.")
     chat_time: Time | None = None
     mode: Mode = "async"
+
+    @model_validator(mode="after")
+    def _has_audience(self) -> Self:
+        _check_audience(self.visibility, self.agent_id)
+        return self
 
 
 class Filter(Request):

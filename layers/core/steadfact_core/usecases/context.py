@@ -5,7 +5,7 @@ from itertools import islice
 
 from steadfact_core.domain.fingerprints import essence
 from steadfact_core.domain.memories import Instruction, Memory
-from steadfact_core.domain.messages import Labels, in_order_said
+from steadfact_core.domain.messages import Labels, Message, in_order_said
 from steadfact_core.domain.state import State
 from steadfact_core.ledger.folds import Fold
 from steadfact_core.recall import prompt
@@ -60,9 +60,16 @@ def _pending(state: State, request: AskContext) -> list[Hit]:
     """Newest first, since the last word has precedence."""
     if not (waiting := state.unjudged.intersection(state.conversations.get(request.conversation_id or "", ()))):
         return []
+    # Those of a failed task would head the context for ever.
+    waiting.intersection_update(each for task in state.open_tasks.values() for each in task.message_ids)
     asked = essence(clean(request.query))
-    said = reversed(in_order_said(state.messages[each] for each in waiting))
-    shown = (m for m in said if m.has_words and _may_see(m.labels, request) and essence(m.content) != asked)
+
+    def is_shown(message: Message) -> bool:
+        may_repeat_a_deletion = state.withheld_from(message.revision, min(message.chat_time, message.recorded_at))
+        is_news = message.has_words and essence(message.content) != asked
+        return is_news and _may_see(message.labels, request) and not may_repeat_a_deletion
+
+    shown = filter(is_shown, reversed(in_order_said(state.messages[each] for each in waiting)))
     return [message_hit(message, 1.0, "pending") for message in islice(shown, _MAX_PENDING)]
 
 
@@ -70,7 +77,9 @@ def _instructions(state: State, request: AskContext, probe: Probe, encoder: Enco
     def applies(each: Instruction) -> bool:
         return each.applies(request.conversation_id, request.scope_id, now) and _may_see(each.labels, request)
 
-    live = sorted(filter(applies, state.instructions.values()), key=lambda each: each.source.said_at)[::-1]
+    live = sorted(
+        filter(applies, state.instructions.values()), key=lambda each: (bool(each.scope_id), each.source.said_at)
+    )[::-1]
     if not (live := live[:_MAX_INSTRUCTIONS]):
         return []
     scores, *_ = Probes(Probe.of([each.text for each in live], encoder), encoder).compare(probe)

@@ -74,7 +74,7 @@ def _draft(call: Call, request: AddMemory) -> Draft:
         choices=tuple(dict.fromkeys(request.choices)),
         expires_at=utc(request.expires_at),
     )
-    return Draft(profile, _words(request.text), clean(request.source) or "api", request.kind, request.value)
+    return Draft(profile, _words(request.text), clean(request.source).strip() or "api", request.kind, request.value)
 
 
 def _words(text: str) -> str:
