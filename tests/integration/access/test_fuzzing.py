@@ -1,4 +1,4 @@
-"""Requests drawn from the OpenAPI document, valid and not. FUZZ_EXAMPLES=300 makes a longer run."""
+"""Requests drawn from the OpenAPI document, valid and not. FUZZ_EXAMPLES=100 makes a longer run."""
 
 import os
 import re

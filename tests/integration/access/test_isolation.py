@@ -1,4 +1,6 @@
 import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -99,6 +101,27 @@ def test_look_alike_ids_are_unrelated_users(either_deployment):
         [[(f"My number is n{number}.", "active")]] for number in range(1, len(users))
     ]
     assert users[0].versions() == []
+
+
+def test_requests_served_at_once_never_trade_their_users(deployment):
+    """Powertools keeps the current event on a class, which all the local server's threads share."""
+    keys = [deployment.add_key("theirs", project=f"project{number}") for number in range(8)]
+
+    def talk(key):
+        kim, tag = deployment.user("kim", key), str(keys.index(key))
+        for _ in range(15):
+            kim.say("Hello.", conversation=tag, mode="async")
+        return [message["conversation_id"] for message in kim.get("/messages")["messages"]]
+
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(len(keys)) as pool:
+            heard = list(pool.map(talk, keys))
+    finally:
+        sys.setswitchinterval(usual)
+
+    assert heard == [[str(number)] * 15 for number in range(len(keys))]
 
 
 def test_erasing_a_user_whose_id_ends_in_a_slash_spares_the_one_without(deployment, kim):
