@@ -7,6 +7,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from itertools import count
 
 import pytest
 from botocore.awsrequest import AWSResponse
@@ -83,11 +84,11 @@ def test_the_sdk_may_retry_a_put_whose_reply_it_lost(moto_stack):
     assert attempts_made == [1, 2]
 
 
-@pytest.mark.parametrize(("count", "size"), [(8, 300_000), (205, 10)], ids=["past a megabyte", "past 200 rows"])
-def test_a_read_follows_every_page(log, count, size):
-    for number in range(1, count + 1):
+@pytest.mark.parametrize(("rows", "size"), [(8, 300_000), (205, 10)], ids=["past a megabyte", "past 200 rows"])
+def test_a_read_follows_every_page(log, rows, size):
+    for number in range(1, rows + 1):
         log.append(KIM, record(number, b"x" * size), None)
-    assert [each.number for each in log.read(KIM, 1)] == list(range(2, count + 1))
+    assert [each.number for each in log.read(KIM, 1)] == list(range(2, rows + 1))
 
 
 def test_a_rewrite_needs_the_latest_body_and_keeps_the_mark(log):
@@ -203,20 +204,22 @@ def test_throttling_is_never_taken_for_an_answer(moto_endpoint, use):
         use(aws_backend("table", "bucket", f"{moto_endpoint}/queue.fifo", clients))
 
 
-def test_sqlite_keeps_no_copy_of_a_rewritten_body_however_its_rows_have_moved(tmp_path):
-    dice, living = random.Random(0), []
+@pytest.mark.parametrize("seed", [11, 29])  # with which `secure_delete` alone leaves copies
+def test_sqlite_keeps_no_copy_of_a_rewritten_body_however_its_rows_have_moved(tmp_path, seed):
+    dice, living, numbers = random.Random(seed), [], count(1)
     with folder_store(tmp_path) as store:
         log = store.backend.log
         with log._database.use() as connection:
             connection.execute("PRAGMA synchronous = OFF")
-        for number in range(1, 8_001):
-            log.append(KIM, record(number, b"<%05d>" % number * dice.choice([1, 10, 30, 60, 200])), None)
-            living.append(number)
-            if dice.random() < 0.7:
+        for _ in range(1_500):
+            if living and dice.random() < 0.4:
                 chosen = living.pop(dice.randrange(len(living)))
-                log.rewrite(KIM, record(chosen, b"-" * dice.choice([10, 10, 200]), rewrites=1))
+                log.rewrite("a", record(chosen, b"-" * dice.choice([10, 10, 200]), "x", rewrites=1))
+            else:
+                living.append(number := next(numbers))
+                log.append("a", record(number, b"<%06d>" % number * dice.choice([10, 30, 60, 200]), "x"), None)
         log.shred()
-        found = {int(each) for data in in_folder(tmp_path).values() for each in re.findall(rb"<(\d{5})>", data)}
+        found = {int(each) for data in in_folder(tmp_path).values() for each in re.findall(rb"<(\d{6})>", data)}
     assert found == set(living)
 
 

@@ -139,7 +139,7 @@ def test_the_slower_of_two_scrubs_of_one_commit_restores_nothing(either_site, be
     assert site.container().user("kim").versions() == [[("My city is Leeds.", "active")]]
 
 
-def test_a_snapshot_and_a_blob_that_land_after_the_scrub_are_obeyed_by_nobody_and_swept(either_site):
+def test_a_snapshot_and_a_blob_that_land_after_the_scrub_show_nothing_and_are_swept(either_site):
     site, ledger, blobs = either_site, either_site.first.service.ledger, either_site.store.backend.blobs
     site.talk("My hobby is finches.", *BULK)
     with ledger.open(site.owner) as book:

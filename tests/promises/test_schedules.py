@@ -9,7 +9,7 @@ import pytest
 from tests.promises.simulation.places import on_moto, on_sqlite, play, play_many
 from tests.promises.simulation.planted import schedules_to_catch
 from tests.promises.simulation.schedules import FAULTS
-from tests.promises.simulation.story import retellings
+from tests.promises.simulation.story import QUEUED_REPEAT, retellings
 
 WRITES = {"append", "rewrite", "unmark", "put", "delete", "wake"}
 OTHERS = {"read", "get", "keys", "marks", "shred"}
@@ -25,9 +25,14 @@ def test_random_schedules_keep_every_promise_on_moto(moto_endpoint):
 
 
 @pytest.mark.parametrize("kind", FAULTS)
-def test_a_fault_at_each_call_of_one_story_breaks_no_promise(kind):
+def test_a_fault_at_each_call_of_a_deletion_breaks_no_promise(kind):
     injected = sum((play(on_sqlite, schedule).injected for schedule in retellings(kind)), Counter())
     assert {call for call, _, _ in injected} == (WRITES if kind == "late" else WRITES | OTHERS)
+
+
+def test_a_crash_at_each_call_of_a_resent_edit_and_a_queued_repeat_breaks_no_promise():
+    schedules = list(retellings("crash", QUEUED_REPEAT))
+    assert sum(play(on_sqlite, schedule).injected.total() for schedule in schedules) == len(schedules) > 0
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from steadfact_core.backends.local.sqlite import SqliteLog
 from steadfact_core.domain import admission, events, scrubbing
-from steadfact_core.domain.state import State
 from steadfact_core.ledger.commits import Commits
 from steadfact_core.ledger.ledger import Book
 from steadfact_core.ledger.snapshots import Snapshots
@@ -14,7 +13,7 @@ from steadfact_core.recall.following import FollowingIndex
 from steadfact_core.refinement.batch import Batch
 from steadfact_core.usecases.call import Call
 from tests.promises.simulation.places import on_sqlite, play, play_many
-from tests.promises.simulation.story import retellings
+from tests.promises.simulation.story import QUEUED_REPEAT, retellings
 
 _append, _rewrite, _rest, _foresee = SqliteLog.append, SqliteLog.rewrite, scrubbing._rest, FollowingIndex.foresee
 
@@ -52,15 +51,15 @@ FAULTS = {
     "snapshots outlive a purge": patch.object(Snapshots, "discard", _nothing),
     "the index ignores a tombstone": patch.object(FollowingIndex, "foresee", _misses_tombstones),
     "echoes stay": patch("steadfact_core.domain.forgetting.find_echoes", lambda *_: ()),
-    "a purge does not wait for queued work": patch.object(State, "has_unjudged_before", lambda *_, **__: False),
+    "a queued repeat is admitted": patch("steadfact_core.refinement.deciding.catching_purge", _nothing),
     "a rewrite is not conditional": patch.object(SqliteLog, "rewrite", _rewrites_blindly),
     "nobody looks again for late blobs": patch("steadfact_core.ledger.upkeep.recheck", _nothing),
 }
 
 
 def schedules_to_catch(name, limit):
-    """How many schedules were played, the story's first and then random ones, and what the last found, if anything."""
-    worlds, told = [], [schedule for kind in ("interleave", "late") for schedule in retellings(kind)]
+    """How many schedules were played, the stories first and then random ones, and what the last found, if anything."""
+    worlds, told = [], [QUEUED_REPEAT, *retellings("interleave"), *retellings("late")]
 
     def place():
         worlds.append(name)
