@@ -12,15 +12,17 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from steadfact.local.stores import folder_store
+from steadfact_core.domain.owners import Owner
 from tests.support.api import Deployment
 from tests.support.remains import holding, in_folder
 
 SMALL, LARGE = 5_000, 50_000
 _PAGE, _MESSAGES_TO_A_MEMORY = 500, 50
 _THEN = "2025-01-01T00:00:00Z"
+_FIRST_MEMORY = Owner.of("default", "kim").adopt("mem", "m0")
 
 DELETIONS = {
-    "one memory": lambda kim: kim.delete(f"/memories/{kim.get('/memories?limit=1')['memories'][0]['id']}"),
+    "one memory": lambda kim: kim.delete(f"/memories/{_FIRST_MEMORY}"),
     "a conversation of half the messages": lambda kim: kim.post("/forget", conversation_id="0"),
     "the user": lambda kim: kim.delete(),
 }

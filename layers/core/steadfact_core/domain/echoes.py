@@ -15,7 +15,7 @@ from steadfact_core.text.sentences import sentences
 from steadfact_core.text.terms import content_terms
 
 _SHARE_FROM_AFAR = 0.4
-_ESCAPE = re.compile(r"\\+(?:u([0-9a-fA-F]{4})|[nrt])")
+_ESCAPE = re.compile(r"(?<!\\)\\+(?:u([0-9a-fA-F]{4})|[nrt])")
 _NAME = re.compile(r"(?<=[^.!?\s] )[A-ZÀ-Þ][\wÀ-ž]+|\b(?=\w*\d)\w{5,}", re.ASCII)
 """A capitalised word within a sentence, or a code such as a telephone number."""
 _CALENDAR = (
