@@ -15,6 +15,7 @@ from steadfact_models.network import Text
 
 DATA = Path(__file__).with_name("data")
 TEXT_FIELDS = {"statements": ("text",), "pairs": ("old", "new"), "forgetting": ("memory", "request")}
+SHARED_FIELD = {"statements": "text", "pairs": "old", "forgetting": "request"}
 HOLD_OUT_ONE_IN = 10
 NEAR_DUPLICATE = 0.92
 
@@ -24,7 +25,9 @@ class Example:
     texts: tuple[str, ...]
     answers: Mapping[str, tuple[Label, ...]]
     """The labels that count as right. A question that is left out teaches nothing."""
-    lang: str
+    lang: str = ""
+    anchor: str = ""
+    """The text that it shares with the rows written beside it."""
 
     @property
     def text(self) -> Text:
@@ -52,8 +55,8 @@ def read_file(task: Task, path: Path) -> list[Example]:
 
 
 def split(examples: Sequence[Example], encoder: Encoder) -> Split:
-    """Rows whose first texts are alike, in either language, land on the same side."""
-    anchors = sorted({example.texts[0] for example in examples})
+    """Rows whose anchors are alike, in either language, land on the same side."""
+    anchors = sorted({example.anchor for example in examples})
     vectors = encoder.encode(anchors)
     alike = vectors @ vectors.T >= NEAR_DUPLICATE
     groups = np.array([zlib.crc32(anchor.encode()) for anchor in anchors])
@@ -61,11 +64,13 @@ def split(examples: Sequence[Example], encoder: Encoder) -> Split:
         groups = lowest
     held = {anchor for anchor, group in zip(anchors, groups, strict=True) if group % HOLD_OUT_ONE_IN == 0}
     return Split(
-        taught=[example for example in examples if example.texts[0] not in held],
-        held_out=[example for example in examples if example.texts[0] in held],
+        taught=[example for example in examples if example.anchor not in held],
+        held_out=[example for example in examples if example.anchor in held],
     )
 
 
 def _example(task: Task, row: Mapping[str, Any]) -> Example:
     answers = {question: (row[question],) for question in task.questions if question in row}
-    return Example(tuple(row[field] for field in TEXT_FIELDS[task.name]), answers, row["lang"])
+    return Example(
+        tuple(row[field] for field in TEXT_FIELDS[task.name]), answers, row["lang"], row[SHARED_FIELD[task.name]]
+    )

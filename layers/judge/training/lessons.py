@@ -17,11 +17,8 @@ def statements(taught: Taught, random: Random) -> list[Example]:
     lasting = [pair for pair in taught["pairs"] if not pair.allows("relation", "compatible")]
     requests = [pair for pair in taught["forgetting"] if pair.allows("named", True)]
     borrowed = [
-        *(Example(pair.texts[1:], {"kind": DURABLE}, pair.lang) for pair in random.sample(lasting, len(own) // 8)),
-        *(
-            Example(pair.texts[1:], {"kind": ("forget",)}, pair.lang)
-            for pair in random.sample(requests, len(own) // 40)
-        ),
+        *(Example(pair.texts[1:], {"kind": DURABLE}) for pair in random.sample(lasting, len(own) // 8)),
+        *(Example(pair.texts[1:], {"kind": ("forget",)}) for pair in random.sample(requests, len(own) // 40)),
     ]
     return [_careless(example, random) for example in (*own, *borrowed)]
 
@@ -47,13 +44,13 @@ def _memories(taught: Taught) -> list[str]:
 def _at_random(
     firsts: Sequence[str], seconds: Sequence[str], question: str, label: Label, count: int, random: Random
 ) -> list[Example]:
-    return [Example((random.choice(firsts), random.choice(seconds)), {question: (label,)}, "") for _ in range(count)]
+    return [Example((random.choice(firsts), random.choice(seconds)), {question: (label,)}) for _ in range(count)]
 
 
 def _reversed(pair: Example) -> Example:
     """A memory may itself tell of a change. Going back on it without saying so is a conflict, not another update."""
     answers = {"relation": ("conflict",)} if pair.allows("relation", "update") else pair.answers
-    return Example(pair.texts[::-1], answers, pair.lang)
+    return Example(pair.texts[::-1], answers)
 
 
 def _careless(example: Example, random: Random) -> Example:

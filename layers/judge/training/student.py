@@ -1,13 +1,12 @@
 """The judge's upper layers in PyTorch, with adapters and heads to train. It mirrors the prepared graphs."""
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from steadfact_judge.embedded.classifier import pooling, screen_features
+from steadfact_judge.embedded.classifier import pooling
 from steadfact_judge.embedded.tasks import Task
-from steadfact_models.catalog import JUDGE, TRUNK
+from steadfact_models.catalog import JUDGE
 from steadfact_models.network import Batch, Floats
 from steadfact_models.prepare.transformers import HEADS, Deberta, Weights, distance_embeddings
 
@@ -43,23 +42,29 @@ class Student:
     """Takes batches that have been through the trunk."""
 
     def __init__(self, task: Task, checkpoint: Weights, sample: list[Batch]) -> None:
-        self.layers = [f"encoder.layer.{n}" for n in range(LAYERS_PER_STAGE * TRUNK, LAYERS_PER_STAGE * task.stages)]
+        self.stages = task.stages
+        numbers = range(LAYERS_PER_STAGE * task.stages.start, LAYERS_PER_STAGE * task.stages.stop)
+        self.layers = [f"encoder.layer.{number}" for number in numbers]
         self.frozen: dict[str, Tensor] = {}
         self.adapters: dict[str, Tensor] = {}
         distances = torch.tensor(distance_embeddings(checkpoint, JUDGE.max_tokens))
         for layer in self.layers:
             self._load(layer, checkpoint, distances)
         with torch.no_grad():
-            self.head = Head(torch.cat([self._features(batch) for batch in sample]), len(task.outputs))
-        self.screen = Head(torch.tensor(np.concatenate(list(map(screen_features, sample)))), len(task.outputs))
+            by_stage = zip(*map(self._features, sample), strict=True)
+            self.heads = [Head(torch.cat(features), len(task.outputs)) for features in by_stage]
 
-    def __call__(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The logits of the head and of the screen."""
-        return self.head(self._features(batch)), self.screen(torch.tensor(screen_features(batch)))
+    def __call__(self, batch: Batch) -> list[Tensor]:
+        """Each head's logits. Only the last shapes the adapters, so that leaving early costs the others nothing."""
+        *early, last = self._features(batch)
+        inputs = [*(features.detach() for features in early), last]
+        return [head(features) for head, features in zip(self.heads, inputs, strict=True)]
 
     def export(self) -> dict[str, Floats]:
-        adapters = {name: matrix.detach().half().float().numpy() for name, matrix in self.adapters.items()}
-        return adapters | self.head.export("head") | self.screen.export("screen")
+        weights = {name: matrix.detach().half().float().numpy() for name, matrix in self.adapters.items()}
+        for stage, head in zip(self.stages, self.heads, strict=True):
+            weights |= head.export(f"head.{stage}")
+        return weights
 
     def _load(self, layer: str, checkpoint: Weights, distances: Tensor) -> None:
         for part in (*ADAPTED, "attention.output.LayerNorm", "output.LayerNorm"):
@@ -73,10 +78,12 @@ class Student:
             table = functional.linear(distances.bfloat16(), *self._parameters(name))
             self.frozen[f"{name}.distances"] = table.view(len(table), HEADS, -1).permute(1, 2, 0).float()
 
-    def _features(self, batch: Batch) -> Tensor:
+    def _features(self, batch: Batch) -> list[Tensor]:
         hidden, padding = torch.tensor(batch.hidden), torch.tensor(batch.mask - 1)[:, None, None] * 1e4
         layers = [hidden := self._layer(name, hidden, padding) for name in self.layers]
-        return torch.cat([torch.tensor(pooling(batch)) @ layer for layer in layers[1::2]], dim=1).flatten(1)
+        ends = layers[LAYERS_PER_STAGE - 1 :: LAYERS_PER_STAGE]
+        pooled = [(torch.tensor(pooling(batch)) @ end).flatten(1) for end in ends]
+        return [torch.cat(pooled[: count + 1], dim=1) for count in range(len(pooled))]
 
     def _layer(self, name: str, hidden: Tensor, padding: Tensor) -> Tensor:
         attended = self._dense(

@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 
 import torch
-from rich.progress import track
+from rich.progress import Progress
 from torch import Tensor
 
 from steadfact_judge.embedded.classifier import through_trunk
@@ -15,57 +15,85 @@ from steadfact_models.prepare.transformers import Weights
 from training.examples import Example
 from training.student import Student
 
-TOKENS_PER_STEP = 448
-SORTED_TOGETHER = 256
+TOKENS_PER_STEP = 384
+SORTED_TOGETHER = 192
 """Sorting more examples by length would pad less, but would fill a batch with one language or label."""
 ADAPTER_RATE = 1e-3
-HEAD_RATE = 1e-4
-SCREEN_RATE = 6e-4
-WARM_UP = 0.06
+HEAD_RATE = 1.5e-4
+WARM_UP = 0.04
+MASTERED_BELOW = 0.03
+REVIEW_ONE_IN = 4
+
+
+class Curriculum:
+    """Deals the examples out in batches. One that was mastered teaches little, so it mostly sits out."""
+
+    def __init__(self, examples: Sequence[Example], network: Network) -> None:
+        self.progress = 0.0
+        self._examples = examples
+        self._network = network
+        self._random = Random(0)
+        self._losses: dict[tuple[str, ...], float] = {}
+
+    def __iter__(self) -> Iterator[tuple[Batch, list[Example]]]:
+        due = self._due()
+        while chunk := list(islice(due, SORTED_TOGETHER)):
+            batches = list(self._network.batches([example.text for example in chunk], TOKENS_PER_STEP))
+            self._random.shuffle(batches)
+            for batch in batches:
+                yield through_trunk(self._network, batch), [chunk[row] for row in batch.rows]
+
+    def record(self, examples: Sequence[Example], losses: Sequence[float]) -> None:
+        self._losses.update(zip(map(_wording, examples), losses, strict=True))
+
+    def _due(self) -> Iterator[Example]:
+        for number, example in enumerate(self._examples):
+            self.progress = number / len(self._examples)
+            mastered = self._losses.get(_wording(example), 1) < MASTERED_BELOW
+            if not mastered or self._random.randrange(REVIEW_ONE_IN) == 0:
+                yield example
 
 
 def tune(task: Task, examples: Sequence[Example], network: Network, checkpoint: Weights) -> dict[str, Floats]:
     """One pass over the examples, in about the order given."""
     torch.manual_seed(0)
-    student = Student(task, checkpoint, [batch for batch, _ in islice(_batches(examples, network), 16)])
+    curriculum = Curriculum(examples, network)
+    student = Student(task, checkpoint, [batch for batch, _ in islice(curriculum, 16)])
     groups = [
         {"params": list(student.adapters.values()), "lr": ADAPTER_RATE},
-        {"params": [student.head.weight, student.head.bias], "lr": HEAD_RATE},
-        {"params": [student.screen.weight, student.screen.bias], "lr": SCREEN_RATE},
+        *({"params": [head.weight, head.bias], "lr": HEAD_RATE} for head in student.heads),
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
-    steps = sum(1 for _ in _embedded(examples, network))
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARM_UP * steps), (1 - step / steps) / (1 - WARM_UP))
-    )
-    for batch, shown in track(_batches(examples, network), f"Tuning {task.name}", total=steps):
-        allowed = torch.tensor([[example.allows(*output) for output in task.outputs] for example in shown])
-        head, screen = student(batch)
-        (loss(task, head, allowed) + loss(task, screen, allowed)).mul(steps / len(examples)).backward()
-        for group in groups:
-            torch.nn.utils.clip_grad_norm_(group["params"], 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        schedule.step()
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda _: _pace(curriculum.progress))
+    with Progress() as bar:
+        tuning = bar.add_task(f"Tuning {task.name}", total=1)
+        for batch, shown in curriculum:
+            allowed = torch.tensor([[example.allows(*output) for output in task.outputs] for example in shown])
+            losses = torch.stack([loss(task, logits, allowed) for logits in student(batch)])
+            (losses.sum() / 16).backward()
+            for group in groups:
+                torch.nn.utils.clip_grad_norm_(group["params"], 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            schedule.step()
+            curriculum.record(shown, losses[-1].tolist())
+            bar.update(tuning, completed=curriculum.progress)
     return student.export()
 
 
 def loss(task: Task, logits: Tensor, allowed: Tensor) -> Tensor:
-    """The negative log of the probability given to the allowed labels, summed over questions and examples."""
+    """For each example, the negative log of the probability given to its allowed labels, summed over questions."""
     right = logits.masked_fill(~allowed, -1e4)
     return sum(
-        (logits[:, columns].logsumexp(dim=1) - right[:, columns].logsumexp(dim=1)).sum()
+        logits[:, columns].logsumexp(dim=1) - right[:, columns].logsumexp(dim=1)
         for columns in map(task.columns, task.questions)
     )
 
 
-def _batches(examples: Sequence[Example], network: Network) -> Iterator[tuple[Batch, list[Example]]]:
-    return ((through_trunk(network, batch), shown) for batch, shown in _embedded(examples, network))
+def _pace(progress: float) -> float:
+    """The share of the full learning rate: quickly up, then steadily down."""
+    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
 
 
-def _embedded(examples: Sequence[Example], network: Network) -> Iterator[tuple[Batch, list[Example]]]:
-    for start in range(0, len(examples), SORTED_TOGETHER):
-        chunk = examples[start : start + SORTED_TOGETHER]
-        batches = list(network.batches([example.text for example in chunk], TOKENS_PER_STEP))
-        Random(start).shuffle(batches)
-        yield from ((batch, [chunk[row] for row in batch.rows]) for batch in batches)
+def _wording(example: Example) -> tuple[str, ...]:
+    return tuple(text.lower().rstrip(".。") for text in example.texts)

@@ -1,4 +1,4 @@
-"""Answers one task's questions: mDeBERTa with the task's adapters, and a linear head on what its layers give."""
+"""Answers one task's questions: mDeBERTa with the task's adapters, and a linear head after each adapted stage."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ WEIGHTS = Path(__file__).with_name("weights")
 
 
 class Classifier:
-    """`weights` holds the adapters, a `head`, and a `screen`: a small head on the trunk, which is never tuned."""
+    """The last head gives the answer, except that a text leaves early once a head is sure that it is ordinary."""
 
     def __init__(self, task: Task, weights: Mapping[str, Floats]) -> None:
         self.task = task
@@ -27,26 +27,22 @@ class Classifier:
     def predict(self, network: Network, texts: Sequence[Text]) -> Floats:
         """[text, output]: probabilities, which add up to one within each question."""
         odds = np.empty((len(texts), len(self.task.outputs)), np.float32)
-        ordinary = self.task.outputs.index(self.task.ordinary)
         for batch in network.batches(texts):
-            batch = through_trunk(network, batch)
-            odds[batch.rows] = softmax(self.task, self.screen(batch))
-            unsure = odds[batch.rows, ordinary] < self.weights["screen.sure_at"]
-            if unsure.any():
-                batch = batch.only(unsure)
-                odds[batch.rows] = softmax(self.task, self.head(network, batch))
+            batch, features = through_trunk(network, batch), no_features(batch)
+            for stage in self.task.stages:
+                batch, features, logits = self.advance(network, stage, batch, features)
+                odds[batch.rows] = softmax(self.task, logits)
+                unsure = odds[batch.rows, self.task.ordinary_column] < self.weights[f"head.{stage}.sure_at"]
+                if not unsure.any():
+                    break
+                batch, features = batch.only(unsure), features[unsure]
         return odds
 
-    def screen(self, batch: Batch) -> Floats:
-        return screen_features(batch) @ self.weights["screen.weight"] + self.weights["screen.bias"]
-
-    def head(self, network: Network, batch: Batch) -> Floats:
-        pooled = []
-        for stage in range(TRUNK, self.task.stages):
-            batch = batch._replace(hidden=network.run(batch, stage, self.weights))
-            pooled.append(pooling(batch) @ batch.hidden)
-        features = np.concatenate(pooled, axis=1)
-        return features.reshape(len(features), -1) @ self.weights["head.weight"] + self.weights["head.bias"]
+    def advance(self, network: Network, stage: int, batch: Batch, features: Floats) -> tuple[Batch, Floats, Floats]:
+        """The batch after this stage, its features from every stage so far, and the logits of this stage's head."""
+        batch = batch._replace(hidden=network.run(batch, stage, self.weights))
+        features = np.hstack([features, (pooling(batch) @ batch.hidden).reshape(len(features), -1)])
+        return batch, features, features @ self.weights[f"head.{stage}.weight"] + self.weights[f"head.{stage}.bias"]
 
 
 def through_trunk(network: Network, batch: Batch) -> Batch:
@@ -55,18 +51,17 @@ def through_trunk(network: Network, batch: Batch) -> Batch:
     return batch
 
 
+def no_features(batch: Batch) -> Floats:
+    return np.empty((len(batch.rows), 0), np.float32)
+
+
 def pooling(batch: Batch) -> Floats:
     """[text, 3, token]: weights that pick out the leading token, the first text's mean and the second text's mean."""
     leading = np.zeros_like(batch.mask)
-    leading[:, 0] = 1
+    leading[:, 0] = batch.second.any(axis=1)  # it was pretrained to sum up a pair, and is noise for a single text
     parts = np.stack([leading, batch.mask - batch.second - leading, batch.second], axis=1)
     weights: Floats = parts / np.maximum(parts.sum(axis=2, keepdims=True), 1)
     return weights
-
-
-def screen_features(batch: Batch) -> Floats:
-    _, first, second = (pooling(batch) @ batch.hidden).transpose(1, 0, 2)
-    return np.concatenate([first, second, np.abs(first - second)], axis=1)
 
 
 def softmax(task: Task, logits: Floats) -> Floats:

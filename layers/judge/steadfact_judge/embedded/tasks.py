@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from steadfact_judge.judge import Kind, Relation
+from steadfact_models.catalog import TRUNK
 
 Label = str | bool
 
@@ -16,13 +17,17 @@ class Task:
     name: str
     questions: Mapping[str, tuple[Label, ...]]
     ordinary: tuple[str, Label]
-    """The question and answer of most traffic, which the screen may give by itself when it is sure."""
-    stages: int
-    """How many of the model's six stages, of two layers each, it needs."""
+    """The question and answer of most traffic, which an early head may give when it is sure."""
+    stages: range
+    """The stages that it adapts and reads, of two layers each."""
 
     @property
     def outputs(self) -> list[tuple[str, Label]]:
         return [(question, label) for question, labels in self.questions.items() for label in labels]
+
+    @property
+    def ordinary_column(self) -> int:
+        return self.outputs.index(self.ordinary)
 
     def columns(self, question: str) -> list[int]:
         return [column for column, (asked, _) in enumerate(self.outputs) if asked == question]
@@ -32,7 +37,7 @@ STATEMENTS = Task(
     "statements",
     {"kind": get_args(Kind), "standing": (False, True), "dependent": (False, True)},
     ordinary=("kind", "passing"),
-    stages=6,
+    stages=range(TRUNK, 5),  # the last two layers were pretrained on pairs, and blur a single statement
 )
-PAIRS = Task("pairs", {"relation": get_args(Relation)}, ordinary=("relation", "compatible"), stages=6)
-FORGETTING = Task("forgetting", {"named": (False, True)}, ordinary=("named", False), stages=6)
+PAIRS = Task("pairs", {"relation": get_args(Relation)}, ordinary=("relation", "compatible"), stages=range(TRUNK, 6))
+FORGETTING = Task("forgetting", {"named": (False, True)}, ordinary=("named", False), stages=range(TRUNK, 6))
