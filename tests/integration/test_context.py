@@ -158,3 +158,11 @@ def test_a_change_can_make_a_preference_a_standing_one(deployment, kim):
     kim.say("Always write at length.")
     kim.say("Always answer briefly.")
     assert [hit["version"] for hit in kim.post("/context", query="passport")["standing"]] == [2]
+
+
+def test_one_sentence_of_a_long_request_is_enough_to_recall_a_memory(kim):
+    kim.say("My printer is upstairs, beside the window, behind a filing cabinet.")
+    request = (
+        "Draft the agenda, list every attendee, check last quarter's budget figures and book lunch. Which printer?"
+    )
+    assert len(kim.context(request)) == 1

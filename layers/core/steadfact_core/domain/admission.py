@@ -80,7 +80,8 @@ def _admit_rival(claim: Claim, advice: Advice) -> Result:
     memory = (advice.changes or advice.disputes)[0].memory
     held = next((place for place in advice.repeats_held if place.memory.id == memory.id), None)
     is_late = memory.active is None or claim.said_at < memory.active.last_said
-    if is_late and not advice.doubt and (advice.changes or advice.surely_disputes):
+    # History takes a doubtful claim too: nothing is overwritten, and nobody need review what is over.
+    if is_late and advice.doubt != "policy_unsure" and (advice.changes or advice.surely_disputes):
         return _backfill(claim, memory)
     if advice.doubt or advice.disputes:
         reason = advice.doubt or "contradicts"

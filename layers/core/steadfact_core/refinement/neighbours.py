@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from steadfact_core.domain.memories import Memory
-from steadfact_core.recall.memories import MemoryIndex, Probe
+from steadfact_core.recall.memories import Likeness, MemoryIndex, Probe
 
 _NEAREST = 4
 _NEAREST_TO_THE_TALK = 2
 _LEAST_RELEVANCE = 0.03
 _SHARED_WORDS = 0.5
-_PULL_OF_THE_LATEST = 0.15
+_PULL_OF_THE_LATEST = 0.1
 
 
 class Neighbour(NamedTuple):
@@ -45,13 +45,18 @@ def neighbours(
 
     nearest = index.rank(probe, comparable, _NEAREST, floor=_LEAST_RELEVANCE)
     found = {
-        memory.id: Neighbour(memory, likeness.score, likeness.words >= _SHARED_WORDS) for memory, likeness in nearest
+        memory.id: Neighbour(memory, _pull(likeness), likeness.words >= _SHARED_WORDS) for memory, likeness in nearest
     }
     talked_of = index.rank(talk, comparable, _NEAREST_TO_THE_TALK, floor=_LEAST_RELEVANCE) if talk else []
-    pulls = [(memory, likeness.score) for memory, likeness in talked_of]
+    pulls = [(memory, _pull(likeness)) for memory, likeness in talked_of]
     if is_elliptical and (others := list(filter(comparable, index.memories.values()))):
         pulls.append((max(others, key=lambda memory: memory.current.last_said), _PULL_OF_THE_LATEST))
     for memory, pull in pulls:
         known = found.get(memory.id, Neighbour(memory, 0.0))
         found[memory.id] = known._replace(pull=known.pull + pull)
     return sorted(found.values(), key=lambda each: -each.pull)
+
+
+def _pull(likeness: Likeness) -> float:
+    """Not the score, which is close to 1 for all the memories that look alike."""
+    return max(0.0, likeness.meaning) + likeness.words

@@ -1,6 +1,7 @@
 """`/context`: what applies to this task, now."""
 
 from datetime import datetime
+from heapq import nlargest
 from itertools import islice
 
 from steadfact_core.domain.fingerprints import essence
@@ -15,11 +16,13 @@ from steadfact_core.recall.subjects import subject
 from steadfact_core.recall.vectors import Encoder
 from steadfact_core.schemas.replies import Context, Hit
 from steadfact_core.schemas.requests import AskContext
+from steadfact_core.text.sentences import sentences
 from steadfact_core.usecases.call import Call
 from steadfact_core.usecases.cleaning import clean
 from steadfact_core.usecases.hits import instruction_hit, memory_hit, message_hit
 from steadfact_core.usecases.searching import QUERY_CHARS
 
+_SENTENCES_READ = 3
 _MAX_PENDING = 6
 _MAX_INSTRUCTIONS = 20
 _MAX_MEMORIES = 12
@@ -28,18 +31,24 @@ _MAX_STANDING = 20
 
 def context(call: Call, request: AskContext) -> Context:
     encoder = call.service.models.encoder
-    [probe] = Probe.of([request.query[:QUERY_CHARS]], encoder)
+    probes = Probe.of(_readings(request.query[:QUERY_CHARS]), encoder)
     if request.at_revision is not None:
         state, then = call.service.ledger.replay(call.owner, request.at_revision)
-        return _answer(Fold(state, None), request, probe, encoder, then)
+        return _answer(Fold(state, None), request, probes, encoder, then)
     with call.open() as book:
-        return _answer(book.fold, request, probe, encoder, call.now)
+        return _answer(book.fold, request, probes, encoder, call.now)
 
 
-def _answer(fold: Fold, request: AskContext, probe: Probe, encoder: Encoder, now: datetime) -> Context:
+def _readings(query: str) -> list[str]:
+    """The whole request, and its last few sentences alone, since the rest would drown out any one of them."""
+    spans = sentences(query)
+    return [query, *(query[start:end] for start, end in spans[-_SENTENCES_READ:] if len(spans) > 1)]
+
+
+def _answer(fold: Fold, request: AskContext, probes: list[Probe], encoder: Encoder, now: datetime) -> Context:
     state, index = fold.state, memory_index(fold, encoder)
-    items = _pending(state, request) + _instructions(state, request, probe, encoder, now)
-    items += _memories(index, request, probe, now)
+    items = _pending(state, request) + _instructions(state, request, probes[0], encoder, now)
+    items += _memories(index, request, probes, now)
     shown = {hit.id for hit in items}
     always = [
         m for m in state.memories.values() if m.profile.standing and m.id not in shown and _is_live(m, request, now)
@@ -91,10 +100,14 @@ def _instructions(state: State, request: AskContext, probe: Probe, encoder: Enco
     ]
 
 
-def _memories(index: MemoryIndex, request: AskContext, probe: Probe, now: datetime) -> list[Hit]:
+def _memories(index: MemoryIndex, request: AskContext, probes: list[Probe], now: datetime) -> list[Hit]:
     floor = concerns_at(len(index.memories))
-    ranked = index.rank(probe, lambda memory: _is_live(memory, request, now), _MAX_MEMORIES, floor)
-    hits = [memory_hit(memory, memory.current, likeness.score) for memory, likeness in ranked]
+    scores: dict[str, float] = {}
+    for probe in probes:
+        for memory, likeness in index.rank(probe, lambda each: _is_live(each, request, now), _MAX_MEMORIES, floor):
+            scores[memory.id] = max(likeness.score, scores.get(memory.id, 0.0))
+    best = [index.memories[each] for each in nlargest(_MAX_MEMORIES, scores, key=scores.__getitem__)]
+    hits = [memory_hit(memory, memory.current, scores[memory.id]) for memory in best]
     for hit in hits:
         hit.about = subject(index.memories[hit.id], request.query[:QUERY_CHARS])
     return hits
