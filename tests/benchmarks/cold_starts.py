@@ -28,6 +28,8 @@ def first_call(function, event, stack):
     variables = {
         **os.environ,
         **environment(function),
+        # The layers are byte-compiled. Here the first run compiles, and the median passes over it.
+        "PYTHONDONTWRITEBYTECODE": "",
         "AWS_ENDPOINT_URL": stack.endpoint,
         "AWS_ACCESS_KEY_ID": DUMMY_CREDENTIAL,
         "AWS_SECRET_ACCESS_KEY": DUMMY_CREDENTIAL,
