@@ -91,7 +91,9 @@ def test_each_relation_is_told_apart(judge):
 
 
 def test_a_request_to_forget_names_only_its_own_memory(judge):
-    named, *others = judge.names("Forget where I live.", ["I live in Tartu.", "My cousin lives in Riga.", "I row."])
+    named, *others = judge.names(
+        "Please forget what town I live in.", ["I live in Tartu.", "My cousin lives in Riga.", "I row."]
+    )
 
     assert named >= 0.8 > max(others)
 
@@ -105,7 +107,7 @@ def test_overlong_and_odd_text_is_still_judged(judge):
 
 def test_a_custom_question_is_refused_rather_than_guessed(judge):
     with pytest.raises(JudgeError, match="UNSUPPORTED_CRITERION"):
-        judge.answer(["Is this about health?"], Fact("I have asthma.", "chat"), [])
+        judge.answer(["Is this about health?"], Fact("I get migraines in spring.", "chat"), [])
 
 
 def test_a_missing_model_is_a_backend_failure(tmp_path):

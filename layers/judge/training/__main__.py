@@ -19,7 +19,7 @@ from training.examples import Split, read, split
 from training.tuning import tune
 
 LESSONS = {"statements": lessons.statements, "pairs": lessons.pairs, "forgetting": lessons.forgetting}
-EPOCHS = {"statements": 4, "pairs": 2, "forgetting": 4}
+EPOCHS = {"statements": 7, "pairs": 2, "forgetting": 5}
 
 
 def rebuild(task: Task, splits: dict[str, Split], network: Network, folder: Path) -> None:
