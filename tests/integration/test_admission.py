@@ -294,3 +294,19 @@ def test_a_late_statement_of_todays_value_ends_the_value_before_it(kim):
     kim.say("My city is Leeds.", at="2018-01-01T00:00:00Z")
     kim.say("My city is now York.", at="2020-01-01T00:00:00Z")
     assert [hit["text"] for hit in kim.search("city", as_of="2021-01-01", types=["memory"])] == ["My city is now York."]
+
+
+def test_advice_to_another_person_is_not_the_speakers_preference(kim):
+    kim.say("My shop is quiet.", name="first")
+    task = kim.say("Always advertise early. My stall is busy.", name="second")
+    assert outcomes(task) == [("Always advertise early.", "history"), ("My stall is busy.", "added")]
+
+    kim.say("Shall I draft an advert?", role="assistant")
+    kim.say("Yes.", name="first")
+    assert outcomes(kim.say("Always keep adverts short.", name="second")) == [("Always keep adverts short.", "added")]
+
+
+def test_a_statement_does_not_join_a_memory_that_it_does_not_resemble(deployment, kim):
+    deployment.models.judge.relations["My city is Leeds.", "My dog is Rex."] = "same"
+    kim.say("My city is Leeds.")
+    assert outcomes(kim.say("My dog is Rex.")) == [("My dog is Rex.", "added")]

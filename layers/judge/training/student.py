@@ -1,5 +1,7 @@
 """The judge's upper layers in PyTorch, with adapters and heads to train. It mirrors the prepared graphs."""
 
+from collections.abc import Mapping
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -33,6 +35,11 @@ class Head:
     def __call__(self, features: Tensor) -> Tensor:
         return functional.dropout((features - self.mean) * self.scale, 2 * DROPOUT) @ self.weight + self.bias
 
+    def resume(self, name: str, weights: Mapping[str, Floats]) -> None:
+        weight, bias = torch.tensor(weights[f"{name}.weight"]), torch.tensor(weights[f"{name}.bias"])
+        self.weight.data = torch.where(self.scale[:, None] > 0, weight / self.scale[:, None], 0)
+        self.bias.data = bias + self.mean @ weight
+
     def export(self, name: str) -> dict[str, Floats]:
         weight = self.weight.detach() * self.scale[:, None]
         return {f"{name}.weight": weight.numpy(), f"{name}.bias": (self.bias.detach() - self.mean @ weight).numpy()}
@@ -41,7 +48,7 @@ class Head:
 class Student:
     """Takes batches that have been through the trunk."""
 
-    def __init__(self, task: Task, checkpoint: Weights, sample: list[Batch]) -> None:
+    def __init__(self, task: Task, checkpoint: Weights, sample: list[Batch], start: Mapping[str, Floats]) -> None:
         self.stages = task.stages
         numbers = range(LAYERS_PER_STAGE * task.stages.start, LAYERS_PER_STAGE * task.stages.stop)
         self.layers = [f"encoder.layer.{number}" for number in numbers]
@@ -50,9 +57,14 @@ class Student:
         distances = torch.tensor(distance_embeddings(checkpoint, JUDGE.max_tokens))
         for layer in self.layers:
             self._load(layer, checkpoint, distances)
+        for name in self.adapters.keys() & start.keys():
+            self.adapters[name].data = torch.tensor(start[name])
         with torch.no_grad():
             by_stage = zip(*map(self._features, sample), strict=True)
             self.heads = [Head(torch.cat(features), len(task.outputs)) for features in by_stage]
+        if start:
+            for stage, head in zip(self.stages, self.heads, strict=True):
+                head.resume(f"head.{stage}", start)
 
     def __call__(self, batch: Batch) -> list[Tensor]:
         """Each head's logits. Only the last shapes the adapters, so that leaving early costs the others nothing."""

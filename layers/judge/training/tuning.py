@@ -1,6 +1,6 @@
 """Trains one task's adapters and heads. The trunk runs as it does in service, quantized and frozen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from random import Random
 
@@ -20,6 +20,7 @@ SORTED_TOGETHER = 192
 """Sorting more examples by length would pad less, but would fill a batch with one language or label."""
 ADAPTER_RATE = 1e-3
 HEAD_RATE = 1.5e-4
+RESUMED_RATE = 0.5
 WARM_UP = 0.04
 MASTERED_BELOW = 0.03
 REVIEW_ONE_IN = 4
@@ -54,17 +55,20 @@ class Curriculum:
                 yield example
 
 
-def tune(task: Task, examples: Sequence[Example], network: Network, checkpoint: Weights) -> dict[str, Floats]:
-    """One pass over the examples, in about the order given."""
+def tune(
+    task: Task, examples: Sequence[Example], network: Network, checkpoint: Weights, start: Mapping[str, Floats]
+) -> dict[str, Floats]:
+    """One pass over the examples, in about the order given, from the weights in `start` if it has any."""
     torch.manual_seed(0)
     curriculum = Curriculum(examples, network)
-    student = Student(task, checkpoint, [batch for batch, _ in islice(curriculum, 16)])
+    student = Student(task, checkpoint, [batch for batch, _ in islice(curriculum, 16)], start)
+    rate = RESUMED_RATE if start else 1
     groups = [
         {"params": list(student.adapters.values()), "lr": ADAPTER_RATE},
         *({"params": [head.weight, head.bias], "lr": HEAD_RATE} for head in student.heads),
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda _: _pace(curriculum.progress))
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda _: rate * _pace(curriculum.progress))
     with Progress() as bar:
         tuning = bar.add_task(f"Tuning {task.name}", total=1)
         for batch, shown in curriculum:

@@ -20,6 +20,7 @@ _SENTENCES = {
     "scope_ended": "The piece of work that it was for has ended.",
     "discussion": "It asks, weighs or supposes, and decides nothing.",
     "passing": "It is a greeting, a reaction, an ordinary request or a passing state.",
+    "for_listener": "It was said to another person, and is about them or advice for them.",
     "not_own": "It is quoted, pasted or played, not the user's own words.",
     "no_target": "It corrects no memory that could be found, and states nothing lasting.",
     "forget": "It asks to forget what it names.",

@@ -39,8 +39,11 @@ def consult(gate: Gate, claim: Claim, text: str, reading: Reading, near: Sequenc
     candidate = Fact(text, claim.version.origin)
     found = assess(gate, candidate, [] if verbatim else standing, reading)
     about_held = assess(Gate(gate.judge), candidate, held, reading) if held else Assessment("PASS")
+    # A statement that joins a version is not recalled in its own words, so the encoder must agree that it repeats it.
+    alike = {each.memory.id for each in near if each.resembles}
+    repeats = tuple(place for place in _pick(standing, found.duplicates) if place.memory.id in alike)
     advice = Advice(
-        repeats=tuple(standing) if verbatim else _pick(standing, found.duplicates),
+        repeats=tuple(standing) if verbatim else repeats,
         changes=_pick(standing, _changed(found, standing, near)),
         disputes=_pick(standing, found.disputes),
         surely_disputes=found.findings["conflict"].status == "FAIL",

@@ -15,6 +15,7 @@ from steadfact_core.recall.memories import MemoryIndex, Probe, memory_index
 from steadfact_core.refinement.advising import as_correction, assess, consult, findings_of
 from steadfact_core.refinement.batch import Batch, Outdated
 from steadfact_core.refinement.embedding import stored
+from steadfact_core.refinement.listeners import is_for_the_listener
 from steadfact_core.refinement.neighbours import Neighbour, neighbours
 from steadfact_core.refinement.spoken_deletion import named_by
 from steadfact_core.refinement.statements import Statement
@@ -37,6 +38,8 @@ class Decider:
         kind = statement.reading.kind
         if kind == "forget":
             self._forget(statement)
+        elif statement.is_lasting and not self._is_feedback and is_for_the_listener(statement):
+            self._record(statement, Result([], "history", "for_listener"))
         elif statement.is_lasting or kind == "once" or self._is_feedback:
             self._keep(statement)
         else:

@@ -11,6 +11,7 @@ _NEAREST = 4
 _NEAREST_TO_THE_TALK = 2
 _LEAST_RELEVANCE = 0.03
 _SHARED_WORDS = 0.5
+_RESEMBLES_AT = 0.4
 _PULL_OF_THE_LATEST = 0.1
 
 
@@ -19,6 +20,7 @@ class Neighbour(NamedTuple):
     pull: float
     """How likely it is to be the subject, which decides between memories that a statement could equally change."""
     shares_words: bool = False
+    resembles: bool = False
 
 
 def shares_voice(memory: Memory, audiences: Collection[str | None], speaker: str | None) -> bool:
@@ -45,7 +47,10 @@ def neighbours(
 
     nearest = index.rank(probe, comparable, _NEAREST, floor=_LEAST_RELEVANCE)
     found = {
-        memory.id: Neighbour(memory, _pull(likeness), likeness.words >= _SHARED_WORDS) for memory, likeness in nearest
+        memory.id: Neighbour(
+            memory, _pull(likeness), likeness.words >= _SHARED_WORDS, likeness.meaning >= _RESEMBLES_AT
+        )
+        for memory, likeness in nearest
     }
     talked_of = index.rank(talk, comparable, _NEAREST_TO_THE_TALK, floor=_LEAST_RELEVANCE) if talk else []
     pulls = [(memory, _pull(likeness)) for memory, likeness in talked_of]
