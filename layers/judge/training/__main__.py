@@ -34,7 +34,7 @@ def rebuild(task: Task, splits: dict[str, Split], network: Network, folder: Path
 
 
 def drill(rows: Split, network: Network, folder: Path) -> None:
-    """A short second pass on pairs that differ in one value or subject, among others so that none is unlearned."""
+    """A short second pass on look-alike pairs, among enough of the others that none is unlearned."""
     random, drills = Random(0), read_file(PAIRS, DATA / "drills-pairs.jsonl")
     examples = [*drills, *drills, *random.sample(rows.taught, 2 * len(drills))]
     start = Classifier.load(PAIRS, folder).weights
