@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 IndexLoader = Callable[[State, memoryview | None], "FollowingIndex"]
 """Gives the index of a state's messages, from its packed form when there is one."""
 
-_EMPTY_BYTES = 8_000
+_EMPTY_BYTES = 16_000
 _ITEM_BYTES = 1_400
 _ID_BYTES = 100
 
