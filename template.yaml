@@ -95,6 +95,7 @@ Globals:
         STEADFACT_JUDGE_SECRET: !Ref JudgeSecretArn
         STEADFACT_POLICY: !Ref AdmissionPolicy
         POWERTOOLS_METRICS_NAMESPACE: !Sub Steadfact/${AWS::StackName}
+        STEADFACT_THREADS: "1"  # a function sees two cores, and up to 1,769 MB has the time of one
         ORT_DISABLE_TELEMETRY: "1"
         AWS_ENDPOINT_URL: ""  # empty means AWS; `sam local --env-vars` can set only what is declared here
 
@@ -303,6 +304,7 @@ Resources:
       RecursiveLoop: Allow  # a long import queues its user again, turn after turn
       Environment:
         Variables:
+          STEADFACT_THREADS: "2"
           STEADFACT_INDEXES_MESSAGES: "true"
           STEADFACT_CACHE_MB: "700"
       Policies:

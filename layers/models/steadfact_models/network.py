@@ -118,7 +118,7 @@ def _session(graph: Path) -> onnxruntime.InferenceSession:
         raise ValueError(f"STEADFACT_THREADS must be a whole number, not {threads!r}")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = int(threads)  # 0: one for each core
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # threads spin within a run, and rest after it
     options.add_session_config_entry("session.x64quantprecision", "1")  # 8-bit sums overflow on CPUs without VNNI
     slower_when_fused = ["SkipLayerNormFusion"]
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower_when_fused)
