@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-RECIPE = 1
+RECIPE = 2
 """Raise this when preparing would give different files, so that nobody loads stale ones. A test holds the line."""
 
 WEIGHTS = "model.safetensors"
@@ -38,13 +38,13 @@ class Model:
 
 ENCODER = Model(
     name="encoder",
-    repository="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-    revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    repository="ibm-granite/granite-embedding-107m-multilingual",
+    revision="d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
     checksums={
-        WEIGHTS: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
-        TOKENIZER: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+        WEIGHTS: "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
+        TOKENIZER: "7fc9e475f2ac473f070052d92b0c46ec2b91d9cd672935feb6fd837a65d33f78",
     },
-    max_tokens=128,
+    max_tokens=256,
 )
 JUDGE = Model(
     name="judge",
@@ -67,7 +67,5 @@ RERANKER = Model(
     },
     max_tokens=256,
 )
-TRUNK = 2
-"""How many of the judge's stages are the same for every task. Those above take adapters."""
 
 MODELS = {model.name: model for model in (ENCODER, JUDGE, RERANKER)}

@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -15,6 +17,10 @@ if TYPE_CHECKING:
 
 class ModelUnavailable(RuntimeError):
     """A model's files are missing, or are not the files that were expected."""
+
+
+class ModelDamaged(ModelUnavailable):
+    """One of a model's files does not load."""
 
 
 class ModelStore:
@@ -37,16 +43,20 @@ class ModelStore:
             self._download(model, self.bucket)
         return self.folder / model.folder
 
-    def upload(self, bucket: str) -> None:
-        """Sends every prepared model, each file with the checksum that a download is held to."""
+    def upload(self, bucket: str, announce: Callable[[str], object] = lambda _: None) -> int:
+        """Sends each prepared file that the bucket lacks, with the checksum that a download is held to. Counts them."""
         models = [model for model in MODELS.values() if self.holds(model)]
         if not models:
             raise ModelUnavailable(f"there is no prepared model in {self.folder} to upload")
-        s3 = _s3()
+        s3, sent = _s3(patient=True), 0
         for model in models:
             for file in model.files:
-                path = self.folder / model.folder / file
-                s3.upload_file(str(path), bucket, _key(model, file), {"Metadata": {"sha256": checksum(path)}})
+                path, key = self.folder / model.folder / file, _key(model, file)
+                if (digest := checksum(path)) != _checksum_in_bucket(s3, bucket, key):
+                    announce(key)
+                    s3.upload_file(str(path), bucket, key, {"Metadata": {"sha256": digest}})
+                    sent += 1
+        return sent
 
     def workspace(self) -> TemporaryDirectory[str]:
         """A scratch folder on the store's own file system, from which `install` can rename."""
@@ -59,6 +69,10 @@ class ModelStore:
         except OSError:
             if not self.holds(model):  # else another process was first, with the same files
                 raise
+
+    def discard(self, model: Model) -> None:
+        with self.workspace() as workspace, suppress(FileNotFoundError):
+            (self.folder / model.folder).rename(Path(workspace, model.folder))
 
     def _download(self, model: Model, bucket: str) -> None:
         s3 = _s3()
@@ -84,17 +98,28 @@ def _fetch(s3: "S3Client", bucket: str, key: str, path: Path) -> None:
     except (Boto3Error, BotoCoreError, ClientError) as error:
         raise ModelUnavailable(f"cannot read s3://{bucket}/{key}: {error}") from error
     if checksum(path) != expected:
-        raise ModelUnavailable(f"s3://{bucket}/{key} does not match its checksum: upload the models again")
+        raise ModelUnavailable(f"s3://{bucket}/{key} does not match its checksum: delete it and deploy again")
+
+
+def _checksum_in_bucket(s3: "S3Client", bucket: str, key: str) -> str | None:
+    try:
+        return s3.head_object(Bucket=bucket, Key=key)["Metadata"].get("sha256")
+    except s3.exceptions.ClientError as error:
+        if error.response["Error"]["Code"] == "404":
+            return None
+        raise
 
 
 def _key(model: Model, file: str) -> str:
     return f"models/{model.folder}/{file}"
 
 
-def _s3() -> "S3Client":
+def _s3(*, patient: bool = False) -> "S3Client":
     import boto3  # slow to import, and not needed while the files are on disk
     from botocore.config import Config
 
+    if patient:  # the timeout for connecting also applies to sending, which takes long on a slow uplink
+        return boto3.Session().client("s3", config=Config(retries={"mode": "standard"}))
     # A stalled connection must be retried well within a function's time, and each file comes in ten parts at once.
     config = Config(connect_timeout=2, read_timeout=10, retries={"mode": "standard"}, max_pool_connections=80)
     return boto3.Session().client("s3", config=config)

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, cast
 
+import ml_dtypes  # noqa: F401 - teaches NumPy bfloat16, in which the encoder is published
 import numpy as np
 from safetensors import safe_open
 
@@ -43,6 +44,9 @@ class Checkpoint:
 
     def __call__(self, name: str) -> Array:
         return np.asarray(self._file.get_tensor(self._names[name]), np.float32)
+
+    def names(self, prefix: str) -> list[str]:
+        return [name for name in self._names if name.startswith(prefix)]
 
     def vocabulary(self) -> Array:
         """The word embeddings in eight bits, converted a slice at a time since they are most of the model."""

@@ -1,4 +1,4 @@
-"""BERT and DeBERTa as ONNX graphs, written straight from their checkpoints so that nobody needs PyTorch.
+"""BERT and its kin as ONNX graphs, written straight from their checkpoints so that nobody needs PyTorch.
 
 A graph takes word embeddings (`hidden`), since the vocabulary stays outside it in a mapped file.
 """
@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 from onnx import ModelProto, TensorProto
 
-from steadfact_models.catalog import TRUNK, Model
+from steadfact_models.catalog import Model
 from steadfact_models.prepare.graph import RUNTIME, Array, Graph, floats, ints
 
 Weights = Callable[[str], Array]
@@ -21,6 +21,7 @@ HEADS = 12
 class Bert:
     projections = ("query", "key", "value")
     epsilon = 1e-12
+    first_place = 0
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
@@ -37,7 +38,8 @@ class Bert:
     def embed(self) -> str:
         graph = self.graph
         first, second = self.weights("embeddings.token_type_embeddings.weight")
-        places = graph.op("Slice", self.weights("embeddings.position_embeddings.weight") + first, ints(0), self.length)
+        table = self.weights("embeddings.position_embeddings.weight")[self.first_place :]
+        places = graph.op("Slice", table + first, ints(0), self.length)
         sides = graph.op("Unsqueeze", graph.input("second", "texts", "tokens"), ints(2))
         words = graph.op("Add", self.hidden, graph.op("Mul", sides, second - first))
         return self.normalize(graph.op("Add", words, places), "embeddings")
@@ -76,16 +78,21 @@ class Bert:
         return self.weights(f"{name}.weight"), self.weights(f"{name}.bias")
 
 
+class Roberta(Bert):
+    """Differs from BERT only in numbering places from just after the padding token's id."""
+
+    first_place = 2
+
+
 class Deberta(Bert):
     """Differs from BERT in attending to the distance between two tokens instead of embedding their places."""
 
     projections = ("query_proj", "key_proj", "value_proj")
     epsilon = 1e-7
 
-    def __init__(self, weights: Weights, max_tokens: int, adaptable: bool) -> None:
+    def __init__(self, weights: Weights, max_tokens: int) -> None:
         super().__init__(weights)
         graph = self.graph
-        self.adaptable = adaptable
         self.distances = distance_embeddings(weights, max_tokens)
         # A batch of n tokens has 2n - 1 distances, in the middle of the table; token i is i - j + n - 1 from token j.
         self.window = graph.op("Sub", ints(max_tokens), self.length), graph.op("Add", ints(max_tokens - 1), self.length)
@@ -110,8 +117,6 @@ class Deberta(Bert):
 
     def dense(self, values: str, *names: str) -> list[str]:
         outputs = super().dense(values, *names)
-        if not self.adaptable:
-            return outputs
         return [self._adapt(values, output, name) for name, output in zip(names, outputs, strict=True)]
 
     def _adapt(self, values: str, output: str, name: str) -> str:
@@ -145,8 +150,8 @@ def distance_embeddings(weights: Weights, max_tokens: int) -> Array:
 
 
 def encoder(model: Model, weights: Weights) -> Iterator[ModelProto]:
-    bert = Bert(weights)
-    yield bert.graph.finish(_stack(bert, bert.embed(), range(12)))
+    bert = Roberta(weights)
+    yield bert.graph.finish(_stack(bert, bert.embed(), range(6)))
 
 
 def reranker(model: Model, weights: Weights) -> Iterator[ModelProto]:
@@ -157,7 +162,7 @@ def reranker(model: Model, weights: Weights) -> Iterator[ModelProto]:
 def judge(model: Model, weights: Weights) -> Iterator[ModelProto]:
     depth = 12 // model.stages
     for stage in range(model.stages):
-        deberta = Deberta(weights, model.max_tokens, adaptable=stage >= TRUNK)
+        deberta = Deberta(weights, model.max_tokens)
         hidden = deberta.hidden if stage else deberta.embed()
         yield deberta.graph.finish(_stack(deberta, hidden, range(stage * depth, (stage + 1) * depth)))
 
