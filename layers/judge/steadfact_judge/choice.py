@@ -3,70 +3,79 @@
 An empty setting counts as absent, since that is how CloudFormation passes a parameter that was left out.
 """
 
-import json
-from dataclasses import fields
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict, Unpack, cast
 
 from steadfact_judge.criteria import Criterion, distinct
+from steadfact_judge.hosted.llm.cascade import Cascade
+from steadfact_judge.hosted.reader import SecondOpinion
 from steadfact_judge.judge import ExchangeJudge, Judge
+from steadfact_judge.reader import Reader
 
 if TYPE_CHECKING:
-    from steadfact_judge.hosted.base import HostedJudge
+    from steadfact_judge.hosted.llm.judge import LlmJudge
+    from steadfact_judge.hosted.systemone import SystemOneJudge
     from steadfact_models import ModelStore
 
-JUDGES = ("embedded", "systemone", "bedrock")
+CHAT_MODELS = ("bedrock", "openai")
+JUDGES = ("embedded", "systemone", *CHAT_MODELS)
 
 
-def choose_judge(name: str, *, model: str | None = None, secret_arn: str | None = None, store: "ModelStore") -> Judge:
+class Hosting(TypedDict, total=False):
+    model: str | None
+    url: str | None
+    secret_arn: str | None
+    budget: float | None
+
+
+def choose_judge(name: str, *, store: "ModelStore", **hosting: Unpack[Hosting]) -> Judge:
     """Raises `ValueError` for settings that cannot work. No service is asked anything until the judge is."""
     if name != "embedded":
-        return _hosted(name, model, secret_arn)
+        return _hosted(name, hosting)
     from steadfact_judge.embedded import EmbeddedJudge
 
     return EmbeddedJudge(store)
 
 
-def choose_exchange_judge(
-    name: str, *, model: str | None = None, secret_arn: str | None = None
-) -> ExchangeJudge | None:
+def choose_tagger(judge: Judge, store: "ModelStore") -> Reader:
+    """The embedded reader, which shares the embedded judge's copy of the model."""
+    from steadfact_judge.embedded import EmbeddedJudge, EmbeddedReader
+
+    return judge.reader if isinstance(judge, EmbeddedJudge) else EmbeddedReader(store)
+
+
+def choose_reader(name: str, judge: Judge, tagger: Reader) -> Reader:
+    if name in CHAT_MODELS:
+        return Cascade(tagger, cast("LlmJudge", judge))
+    return tagger if name == "embedded" else SecondOpinion(tagger, judge)
+
+
+def choose_exchange_judge(name: str, **hosting: Unpack[Hosting]) -> ExchangeJudge | None:
     """None for the embedded judge, which reads statements and not tool histories."""
-    return None if name == "embedded" else _hosted(name, model, secret_arn)
+    return None if name == "embedded" else _hosted(name, hosting)
 
 
 def parse_policy(json_text: str) -> tuple[Criterion, ...]:
     """Reads a JSON list of criteria. Blank text is the empty policy."""
     if not json_text.strip():
         return ()
-    try:
-        entries = json.loads(json_text)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"the policy is not JSON: {error}") from None
-    if not isinstance(entries, list):
-        raise ValueError('the policy must be a list of criteria, such as [{"id": "work", "question": "Is it work?"}]')
-    return distinct(_criterion(f"policy[{index}]", entry) for index, entry in enumerate(entries))
+    from steadfact_judge.policy_text import read_policy  # pydantic is slow to import, and most have no policy
+
+    return distinct(read_policy(json_text))
 
 
-def _criterion(place: str, entry: object) -> Criterion:
-    if not isinstance(entry, dict):
-        raise ValueError(f"{place} must be an object with an id and a question")
-    known = [field.name for field in fields(Criterion)]
-    for name in entry:
-        if name not in known:
-            raise ValueError(f"{place} has the unknown field {name!r}; the fields are {', '.join(known)}")
-    given = {name: value for name, value in entry.items() if value is not None}
-    try:
-        return Criterion(given.pop("id", ""), given.pop("question", ""), **given)
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
-
-
-def _hosted(name: str, model: str | None, secret_arn: str | None) -> "HostedJudge":
+def _hosted(name: str, hosting: Hosting) -> "SystemOneJudge | LlmJudge":
+    model, secret_arn = hosting.get("model") or "", hosting.get("secret_arn") or None
+    limit = {} if (budget := hosting.get("budget")) is None else {"budget": budget}
     if name == "systemone":
         from steadfact_judge.hosted.systemone import SystemOneJudge
 
-        return SystemOneJudge(model or None, secret_arn=secret_arn or None)
+        return SystemOneJudge(model or None, secret_arn=secret_arn, **limit)
     if name == "bedrock":
         from steadfact_judge.hosted.bedrock import BedrockJudge
 
-        return BedrockJudge(model or "")
+        return BedrockJudge(model, **limit)
+    if name == "openai":
+        from steadfact_judge.hosted.openai import OpenAIJudge
+
+        return OpenAIJudge(model, hosting.get("url") or "", secret_arn=secret_arn, **limit)
     raise ValueError(f"there is no judge named {name!r}; choose one of {', '.join(JUDGES)}")

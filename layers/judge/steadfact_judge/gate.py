@@ -14,7 +14,7 @@ from steadfact_judge.criteria import (
     require_text,
     weigh,
 )
-from steadfact_judge.judge import Fact, Failure, Judge, JudgeError, Kind, Reading, Relation
+from steadfact_judge.judge import Fact, Failure, Judge, JudgeError, Kind, Reading, Relation, Utterance
 
 # A conflict passes at 0.2 or less, so with 0.6 here a pair that probably cannot both hold (update + conflict >= 0.8)
 # either supersedes or is disputed. A higher threshold would let such a pair through as two memories.
@@ -79,7 +79,7 @@ class Gate:
         conflicts = [odds["conflict"] for odds in relations]
         disputed = [index for index, p in enumerate(conflicts) if weigh(p, expected=False).status != "PASS"]
         findings = {
-            "durable": weigh(reading.durable, expected=True),
+            "durable": durability(reading),
             "conflict": weigh(max(conflicts, default=0.0), expected=False),
             **custom,
         }
@@ -113,8 +113,13 @@ class Gate:
     def _relate(self, candidate: Fact, existing: Sequence[Fact]) -> tuple[Mapping[Relation, float], ...]:
         if not existing:
             return ()
-        answers = self.judge.relate([(fact.text, candidate.text) for fact in existing])
+        new = Utterance(candidate.text, candidate.occasion)
+        answers = self.judge.relate([(Utterance(fact.text, fact.occasion), new) for fact in existing])
         return tuple(checked_distribution(odds, get_args(Relation)) for odds in _exactly(len(existing), answers))
+
+
+def durability(reading: Reading) -> Finding:
+    return weigh(reading.durable, expected=True)
 
 
 def checked_probability(value: object) -> float:

@@ -1,76 +1,37 @@
-"""Reads the labelled rows, and sets a tenth of them aside in a way that near-duplicates cannot leak through."""
+"""What the model is taught with, and the labelled rows that are not histories."""
 
 import json
-import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from steadfact_judge.embedded.tasks import Label, Task
-from steadfact_models import Encoder
-from steadfact_models.network import Text
+from steadfact_models.tokens import Encoded
+from training.histories import Part, part_of
 
 DATA = Path(__file__).with_name("data")
-TEXT_FIELDS = {"statements": ("text",), "pairs": ("old", "new"), "forgetting": ("memory", "request")}
-SHARED_FIELD = {"statements": "text", "pairs": "old", "forgetting": "request"}
-HOLD_OUT_ONE_IN = 10
-NEAR_DUPLICATE = 0.92
+
+Row = dict[str, Any]
+Answers = Mapping[str, Sequence[Label]]
+"""The labels that count as right. A question that is left out teaches nothing."""
 
 
-@dataclass(frozen=True)
-class Example:
-    texts: tuple[str, ...]
-    answers: Mapping[str, tuple[Label, ...]]
-    """The labels that count as right. A question that is left out teaches nothing."""
-    lang: str = ""
-    anchor: str = ""
-    """The text that it shares with the rows written beside it."""
-
-    @property
-    def text(self) -> Text:
-        return self.texts[0] if len(self.texts) == 1 else (self.texts[0], self.texts[1])
-
-    def allows(self, question: str, label: Label) -> bool:
-        return label in self.answers.get(question, (label,))
+class Example(NamedTuple):
+    encoded: Encoded
+    allowed: Sequence[int]
+    """For each place where the task answers, one bit for each output that counts as right."""
+    weights: Sequence[float]
 
 
-@dataclass(frozen=True)
-class Split:
-    taught: list[Example]
-    held_out: list[Example]
+def allowing(task: Task, answers: Answers) -> int:
+    return sum(1 << at for at, (question, label) in enumerate(task.outputs) if label in answers.get(question, (label,)))
 
 
-def read(task: Task) -> list[Example]:
-    examples = (example for path in sorted(DATA.glob(f"{task.name}-*.jsonl")) for example in read_file(task, path))
-    return list({example.texts: example for example in examples}.values())
+def rows(kind: str, part: Part) -> list[Row]:
+    """Rows that were written around one text fall in the same part."""
+    lines = (line for path in sorted(DATA.glob(f"{kind}-*.jsonl")) for line in path.read_bytes().splitlines())
+    return [row for row in map(json.loads, lines) if part_of(_anchor(row)) == part]
 
 
-def read_file(task: Task, path: Path) -> list[Example]:
-    """The file's rows for this task."""
-    rows = map(json.loads, path.read_bytes().splitlines())
-    return [_example(task, row) for row in rows if TEXT_FIELDS[task.name][0] in row]
-
-
-def split(examples: Sequence[Example], encoder: Encoder) -> Split:
-    """Rows whose anchors are alike, in either language, land on the same side."""
-    anchors = sorted({example.anchor for example in examples})
-    vectors = encoder.encode(anchors)
-    alike = vectors @ vectors.T >= NEAR_DUPLICATE
-    groups = np.array([zlib.crc32(anchor.encode()) for anchor in anchors])
-    while ((lowest := np.array([groups[row].min() for row in alike])) != groups).any():
-        groups = lowest
-    held = {anchor for anchor, group in zip(anchors, groups, strict=True) if group % HOLD_OUT_ONE_IN == 0}
-    return Split(
-        taught=[example for example in examples if example.anchor not in held],
-        held_out=[example for example in examples if example.anchor in held],
-    )
-
-
-def _example(task: Task, row: Mapping[str, Any]) -> Example:
-    answers = {question: (row[question],) for question in task.questions if question in row}
-    return Example(
-        tuple(row[field] for field in TEXT_FIELDS[task.name]), answers, row["lang"], row[SHARED_FIELD[task.name]]
-    )
+def _anchor(row: Row) -> str:
+    return str(row.get("text") or row.get("old") or row.get("request") or row["setting"]).casefold().rstrip(".。")

@@ -1,103 +1,146 @@
-"""Trains one task's adapters and heads. The trunk runs as it does in service, quantized and frozen."""
+"""`python -m training.tuning FOLDER TASK` trains one task's adapters and heads, from the files that `courses` wrote.
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
-from random import Random
+It needs only PyTorch, NumPy and that folder, so it can run on another machine. It uses a GPU where there is one, saves
+a checkpoint every few minutes, and resumes from it.
+"""
 
+import argparse
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
 import torch
-from rich.progress import Progress
 from torch import Tensor
 
-from steadfact_judge.embedded.classifier import through_trunk
-from steadfact_judge.embedded.tasks import Task
-from steadfact_models.network import Batch, Floats, Network
-from steadfact_models.prepare.transformers import Weights
-from training.examples import Example
 from training.student import Student
 
-TOKENS_PER_STEP = 384
-SORTED_TOGETHER = 192
-"""Sorting more examples by length would pad less, but would fill a batch with one language or label."""
-ADAPTER_RATE = 1e-3
-HEAD_RATE = 1.5e-4
-RESUMED_RATE = 0.5
-WARM_UP = 0.04
-MASTERED_BELOW = 0.03
-REVIEW_ONE_IN = 4
+RANK = 16
+RATE = 1e-3
+TOKENS_PER_STEP = 1536
+EARLY_HEADS_WEIGHT = 0.2
+WARM_UP = 0.06
+CHECKPOINT_SECONDS = 180
+_SORTED_TOGETHER = 4096
+_DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# A processor with bfloat16 instructions multiplies several times as fast with them. One without is far slower.
+_IS_HALVED = _DEVICE == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-class Curriculum:
-    """Deals the examples out in batches. One that was mastered teaches little, so it mostly sits out."""
+class Course:
+    """Examples laid end to end, token by token."""
 
-    def __init__(self, examples: Sequence[Example], network: Network) -> None:
-        self.progress = 0.0
-        self._examples = examples
-        self._network = network
-        self._random = Random(0)
-        self._losses: dict[tuple[str, ...], float] = {}
+    def __init__(self, file: Path) -> None:
+        with np.load(file) as saved:
+            self.arrays: dict[str, Any] = dict(saved)
+        self.lengths = self.arrays["lengths"].astype(np.int64)
+        self.starts = self.lengths.cumsum() - self.lengths
+        names = ("ids", "second", "allowed", "weights")
+        kinds = (np.int64, np.float32, np.int64, np.float32)
+        self._columns = [
+            torch.tensor(self.arrays[n].astype(k), device=_DEVICE) for n, k in zip(names, kinds, strict=True)
+        ]
+        questions = torch.tensor(self.arrays["questions"], device=_DEVICE)
+        self._questions = torch.nn.functional.one_hot(questions).float()
+        self._importance = torch.tensor(self.arrays["importance"], device=_DEVICE)
 
-    def __iter__(self) -> Iterator[tuple[Batch, list[Example]]]:
-        due = self._due()
-        while chunk := list(islice(due, SORTED_TOGETHER)):
-            batches = list(self._network.batches([example.text for example in chunk], TOKENS_PER_STEP))
-            self._random.shuffle(batches)
-            for batch in batches:
-                yield through_trunk(self._network, batch), [chunk[row] for row in batch.rows]
+    def batches(self) -> Iterator[Any]:
+        """In about the order given, with texts of like length together. The same each time, so a run can resume."""
+        random = np.random.default_rng(0)
+        for first in range(0, len(self.lengths), _SORTED_TOGETHER):
+            rows = first + self.lengths[first : first + _SORTED_TOGETHER].argsort(kind="stable")
+            steps = self.lengths[rows].cumsum() // TOKENS_PER_STEP
+            yield from (rows[steps == step] for step in random.permutation(np.unique(steps)))
 
-    def record(self, examples: Sequence[Example], losses: Sequence[float]) -> None:
-        self._losses.update(zip(map(_wording, examples), losses, strict=True))
-
-    def _due(self) -> Iterator[Example]:
-        for number, example in enumerate(self._examples):
-            self.progress = number / len(self._examples)
-            mastered = self._losses.get(_wording(example), 1) < MASTERED_BELOW
-            if not mastered or self._random.randrange(REVIEW_ONE_IN) == 0:
-                yield example
+    def losses(self, student: Student, rows: Any) -> Tensor:
+        """[head]: the negative log of the probability given to the allowed labels, summed over examples."""
+        places = np.arange(self.lengths[rows].max())
+        mask = torch.tensor(places < self.lengths[rows, None], device=_DEVICE)
+        at = torch.tensor(self.starts[rows, None] + places, device=_DEVICE) * mask
+        ids, second, allowed, weights = (column[at] * mask for column in self._columns)
+        with torch.autocast(_DEVICE, torch.bfloat16, enabled=_IS_HALVED):
+            logits = student(ids, mask.float(), second)
+        allowed, weights = allowed[:, : logits.shape[2]], weights[:, : logits.shape[2]]
+        is_right = (allowed[..., None] >> torch.arange(logits.shape[3], device=_DEVICE)) & 1
+        powers = logits.clamp(-30, 30).exp()
+        surprise = (powers @ self._questions).log() - ((powers * is_right) @ self._questions + 1e-30).log()
+        return (surprise @ self._importance * weights).sum(dim=(1, 2))
 
 
 def tune(
-    task: Task, examples: Sequence[Example], network: Network, checkpoint: Weights, start: Mapping[str, Floats]
-) -> dict[str, Floats]:
-    """One pass over the examples, in about the order given, from the weights in `start` if it has any."""
-    torch.manual_seed(0)
-    curriculum = Curriculum(examples, network)
-    student = Student(task, checkpoint, [batch for batch, _ in islice(curriculum, 16)], start)
-    rate = RESUMED_RATE if start else 1
-    groups = [
-        {"params": list(student.adapters.values()), "lr": ADAPTER_RATE},
-        *({"params": [head.weight, head.bias], "lr": HEAD_RATE} for head in student.heads),
-    ]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda _: rate * _pace(curriculum.progress))
-    with Progress() as bar:
-        tuning = bar.add_task(f"Tuning {task.name}", total=1)
-        for batch, shown in curriculum:
-            allowed = torch.tensor([[example.allows(*output) for output in task.outputs] for example in shown])
-            losses = torch.stack([loss(task, logits, allowed) for logits in student(batch)])
-            (losses.sum() / 16).backward()
-            for group in groups:
-                torch.nn.utils.clip_grad_norm_(group["params"], 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
-            schedule.step()
-            curriculum.record(shown, losses[-1].tolist())
-            bar.update(tuning, completed=curriculum.progress)
-    return student.export()
-
-
-def loss(task: Task, logits: Tensor, allowed: Tensor) -> Tensor:
-    """For each example, the negative log of the probability given to its allowed labels, summed over questions."""
-    right = logits.masked_fill(~allowed, -1e4)
-    return sum(
-        logits[:, columns].logsumexp(dim=1) - right[:, columns].logsumexp(dim=1)
-        for columns in map(task.columns, task.questions)
+    folder: Path, task: str, *, start: Path | None = None, rank: int = RANK, rate: float = RATE, seed: int = 0
+) -> dict[str, Any]:
+    """`start` holds weights to go on from."""
+    torch.manual_seed(seed)
+    course = Course(folder / f"{task}-taught.npz")
+    student, batches = (
+        Student(_base(folder), course.arrays, rank, dict(np.load(start)) if start else {}),
+        list(course.batches()),
     )
+    optimizer = torch.optim.AdamW(student.trained.values(), rate, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    checkpoint = folder / f"{task}-{course.arrays['digest']}-{rank}-{rate}-{seed}{'-on' if start else ''}.checkpoint"
+    done, saved_at = _resume(checkpoint, student, optimizer), time.monotonic()
+    importance = torch.tensor([EARLY_HEADS_WEIGHT] * (len(student.stages) - 1) + [1], device=_DEVICE)
+    for step, rows in enumerate(batches[done:], start=done + 1):
+        progress = step / (len(batches) + 1)
+        optimizer.param_groups[0]["lr"] = rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+        (course.losses(student, rows) @ importance / 64).backward()
+        torch.nn.utils.clip_grad_norm_(student.trained.values(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        if time.monotonic() - saved_at > CHECKPOINT_SECONDS or step == len(batches):
+            _save(checkpoint, {"step": step, "trained": student.trained, "optimizer": optimizer.state_dict()})
+            saved_at = time.monotonic()
+            print(f"{task}: step {step} of {len(batches)}", flush=True)
+    print(f"{task}: each head's loss on the tuning part is {_loss(student, Course(folder / f'{task}-tuning.npz'))}")
+    return {name: matrix.detach().half().cpu().numpy() for name, matrix in student.trained.items()}
 
 
-def _pace(progress: float) -> float:
-    """The share of the full learning rate: quickly up, then steadily down."""
-    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+def _base(folder: Path) -> dict[str, Tensor]:
+    arrays: dict[str, Any] = {}
+    for file in folder.glob("base-*.npz"):
+        with np.load(file) as saved:
+            arrays |= saved
+    scaled = {name: array * arrays.get(f"{name}.scale", 1) for name, array in arrays.items()}
+    base = {name: torch.tensor(array, dtype=torch.float32, device=_DEVICE) for name, array in scaled.items()}
+    return {
+        name: each.bfloat16() if _IS_HALVED and f"{name}.scale" in base and name != "words" else each
+        for name, each in base.items()
+    }
 
 
-def _wording(example: Example) -> tuple[str, ...]:
-    return tuple(text.lower().rstrip(".。") for text in example.texts)
+def _loss(student: Student, course: Course) -> list[float]:
+    student.is_learning = False
+    with torch.no_grad():
+        total = torch.stack([course.losses(student, rows) for rows in course.batches()]).sum(dim=0)
+    return [round(each / len(course.lengths), 4) for each in total.tolist()]
+
+
+def _resume(checkpoint: Path, student: Student, optimizer: Any) -> int:
+    if not checkpoint.exists():
+        return 0
+    saved = torch.load(checkpoint, map_location=_DEVICE)
+    for name, matrix in student.trained.items():
+        matrix.data = saved["trained"][name].data
+    optimizer.load_state_dict(saved["optimizer"])
+    return int(saved["step"])
+
+
+def _save(checkpoint: Path, state: Mapping[str, Any]) -> None:
+    torch.save(state, partial := checkpoint.with_suffix(".partial"))
+    partial.replace(checkpoint)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("task")
+    parser.add_argument("--start", type=Path, help="weights to go on from")
+    parser.add_argument("--rank", type=int, default=RANK)
+    parser.add_argument("--rate", type=float, default=RATE)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--out", type=Path, help="by default, TASK-tuned.npz in the folder")
+    given = parser.parse_args()
+    tuned = tune(given.folder, given.task, start=given.start, rank=given.rank, rate=given.rate, seed=given.seed)
+    np.savez(given.out or given.folder / f"{given.task}-tuned.npz", **tuned)

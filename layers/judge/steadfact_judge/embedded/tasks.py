@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import get_args
 
-from steadfact_judge.judge import Kind, Relation
-from steadfact_models.catalog import TRUNK
+from steadfact_judge.judge import Category, Kind, Relation
+from steadfact_judge.reader import Voice
 
 Label = str | bool
+YES_OR_NO = (False, True)
 
 
 @dataclass(frozen=True)
@@ -16,28 +18,46 @@ class Task:
 
     name: str
     questions: Mapping[str, tuple[Label, ...]]
-    ordinary: tuple[str, Label]
-    """The question and answer of most traffic, which an early head may give when it is sure."""
-    stages: range
-    """The stages that it adapts and reads, of two layers each."""
+    ordinary: tuple[str, tuple[Label, ...]]
+    """The question and answers of most traffic, which an early head may give when it is sure."""
+    heads: tuple[int, ...]
+    """The stages, of two layers each, after which it can answer."""
+    by_token: bool = False
+    """Whether it answers for each token of the second text, and not once for the pair."""
 
-    @property
+    @cached_property
     def outputs(self) -> list[tuple[str, Label]]:
         return [(question, label) for question, labels in self.questions.items() for label in labels]
 
-    @property
-    def ordinary_column(self) -> int:
-        return self.outputs.index(self.ordinary)
+    @cached_property
+    def ordinary_columns(self) -> list[int]:
+        question, labels = self.ordinary
+        return [self.column(question, label) for label in labels]
 
-    def columns(self, question: str) -> list[int]:
-        return [column for column, (asked, _) in enumerate(self.outputs) if asked == question]
+    def column(self, question: str, label: Label = True) -> int:
+        return self.outputs.index((question, label))
+
+    def columns(self, question: str) -> slice:
+        first = self.column(question, self.questions[question][0])
+        return slice(first, first + len(self.questions[question]))
 
 
-STATEMENTS = Task(
-    "statements",
-    {"kind": get_args(Kind), "standing": (False, True), "dependent": (False, True)},
-    ordinary=("kind", "passing"),
-    stages=range(TRUNK, 5),  # the last two layers were pretrained on pairs, and blur a single statement
+TURNS = Task(
+    "turns",
+    {
+        "kind": get_args(Kind),
+        "voice": get_args(Voice),
+        **dict.fromkeys(("begins", "subject", "standing", "dependent", "changes", *get_args(Category)), YES_OR_NO),
+    },
+    ordinary=("kind", ("passing", "discussion")),
+    heads=(2, 3, 4),
+    by_token=True,
 )
-PAIRS = Task("pairs", {"relation": get_args(Relation)}, ordinary=("relation", "compatible"), stages=range(TRUNK, 6))
-FORGETTING = Task("forgetting", {"named": (False, True)}, ordinary=("named", False), stages=range(TRUNK, 6))
+PAIRS = Task(
+    "pairs",
+    {"same_subject": YES_OR_NO, "relation": get_args(Relation)},
+    ordinary=("same_subject", (False,)),
+    heads=(1, 2, 3, 4, 5),
+)
+FORGETTING = Task("forgetting", {"named": YES_OR_NO}, ordinary=("named", (False,)), heads=(2, 3, 4, 5))
+TASKS = (TURNS, PAIRS, FORGETTING)

@@ -1,12 +1,10 @@
 """Fits questions into requests. Sizes are UTF-8 bytes, which no tokenizer turns into more tokens than that."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
-from steadfact_judge.hosted.questions import Item
-
-State = Mapping[str, str | Mapping[str, str] | Sequence[Mapping[str, str]]]
-"""The data that all the questions of a call share."""
+Item = TypeVar("Item")
 
 REQUEST_BYTES = 60_000
 EXCERPT_BYTES = 12_000
@@ -16,13 +14,15 @@ FRAMING_BYTES = 64
 """What a request spends on one question besides its content: an id, a type and field names."""
 
 
-def batches(state: State, items: Sequence[Item], most: int) -> Iterator[list[Item]]:
+def batches(
+    shared: object, items: Sequence[Item], most: int, content: Callable[[Item], object] = lambda item: item
+) -> Iterator[list[Item]]:
     """The items in order, at most `most` at a time. One too large for any batch goes alone: the service may take it."""
-    room = REQUEST_BYTES - _size(state)
+    room = REQUEST_BYTES - _size(shared)
     batch: list[Item] = []
     used = 0
     for item in items:
-        size = FRAMING_BYTES + _size([item.question.wording, item.question.outcomes, item.data])
+        size = FRAMING_BYTES + _size(content(item))
         if batch and (len(batch) == most or used + size > room):
             yield batch
             batch, used = [], 0

@@ -9,7 +9,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 from steadfact_judge.judge import JudgeError
@@ -23,9 +23,11 @@ _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 def within(seconds: float, requests: Sequence[Callable[[], Reply]]) -> list[Reply]:
     """Every reply, in order. The first failure is raised at once, and `TimeoutError` when the time is up."""
-    pool = ThreadPoolExecutor(PARALLEL_REQUESTS, "judge", _deadline.set, (time.monotonic() + seconds,))
+    context = copy_context()  # with the caller's meter
+    context.run(_deadline.set, time.monotonic() + seconds)
+    pool = ThreadPoolExecutor(PARALLEL_REQUESTS, "judge")
     try:
-        futures = [pool.submit(request) for request in requests]
+        futures = [pool.submit(context.copy().run, request) for request in requests]
         done, unfinished = wait(futures, seconds, FIRST_EXCEPTION)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)

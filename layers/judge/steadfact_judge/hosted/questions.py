@@ -4,8 +4,13 @@ Each question makes one literal judgment and names its data in backticks. Users'
 the wording: it travels beside it, as the value of those names.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+
+from steadfact_judge.judge import Fact
+
+State = Mapping[str, str | Mapping[str, str] | Sequence[Mapping[str, str]]]
+"""The data that all the questions of a call share."""
 
 
 @dataclass(frozen=True)
@@ -79,3 +84,9 @@ def custom(question: str) -> Question:
     return Question(
         f"`candidate` is a proposed memory, and `existing` lists stored ones. About `candidate`: {question}"
     )
+
+
+def about(candidate: Fact, existing: Sequence[Fact]) -> State:
+    """What a criterion's question may refer to. Owners' ids are not sent."""
+    first, *others = ({"text": fact.text, "source": fact.source} for fact in (candidate, *existing))
+    return {"candidate": first, "existing": others}

@@ -1,20 +1,32 @@
 """TypeSafe's System One (the Jev model), through its official SDK. It gives probabilities and writes no text."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from threading import Lock
+from typing import get_args
 
 import typesafe_sdk as sdk
 from pydantic import BaseModel
 
-from steadfact_judge.hosted.base import HostedJudge
-from steadfact_judge.hosted.batches import State
+from steadfact_judge import usage
+from steadfact_judge.gate import checked_distribution, checked_probability
+from steadfact_judge.hosted.base import Hosted
+from steadfact_judge.hosted.batches import batches
 from steadfact_judge.hosted.budget import keep_bodies_out_of, time_left
-from steadfact_judge.hosted.questions import Item
-from steadfact_judge.judge import Failure, JudgeError
+from steadfact_judge.hosted.questions import (
+    DEPENDENT,
+    KIND,
+    RELATION,
+    STANDING,
+    Item,
+    State,
+)
+from steadfact_judge.judge import Failure, JudgeError, Kind, Reading, Relation, occasion_of
 
 keep_bodies_out_of("typesafe_sdk")
 
+BUDGET = 8.0
 NO_STATE = "Each question carries its own data."
 
 
@@ -22,14 +34,15 @@ class _Reply(BaseModel):
     """The SDK's own reply type drops an answer of an unknown type, where this one refuses it."""
 
     answers: dict[str, sdk.Answer]
+    usage: dict[str, object] | None = None
 
 
-class SystemOneJudge(HostedJudge):
-    """The key is the text of the secret `secret_arn`, or else `TYPESAFE_API_KEY`."""
+class SystemOneJudge(Hosted):
+    """A `Judge` and an `ExchangeJudge`. The key is the text of the secret `secret_arn`, or else `TYPESAFE_API_KEY`."""
 
     batch_size = 64
 
-    def __init__(self, model: str | None = None, *, secret_arn: str | None = None, budget: float = 8.0) -> None:
+    def __init__(self, model: str | None = None, *, secret_arn: str | None = None, budget: float = BUDGET) -> None:
         super().__init__(f"systemone:{model}" if model else "systemone", budget)
         if not secret_arn and not os.environ.get(sdk.constants.API_KEY_ENV, "").strip():
             raise ValueError("the systemone judge needs a key: name a Secrets Manager secret, or set TYPESAFE_API_KEY")
@@ -38,7 +51,32 @@ class SystemOneJudge(HostedJudge):
         self._client: sdk.TypeSafeClient | None = None
         self._connecting = Lock()
 
-    def _request(self, state: State, items: Mapping[str, Item]) -> Mapping[str, object]:
+    def read(self, statements: Sequence[str]) -> list[Reading]:
+        asked = (KIND, STANDING, DEPENDENT)
+        answers = self._ask({}, [Item(question, {"statement": text}) for text in statements for question in asked])
+        return [
+            Reading(
+                kinds=checked_distribution(kinds, get_args(Kind)),
+                standing=checked_probability(standing),
+                dependent=checked_probability(dependent),
+            )
+            for kinds, standing, dependent in zip(answers[::3], answers[1::3], answers[2::3], strict=True)
+        ]
+
+    def relate(self, pairs: Sequence[tuple[str, str]]) -> list[Mapping[Relation, float]]:
+        answers = self._ask({}, [Item(RELATION, _described("old", old) | _described("new", new)) for old, new in pairs])
+        return [checked_distribution(odds, get_args(Relation)) for odds in answers]
+
+    def _yes(self, state: State, items: Sequence[Item]) -> list[float]:
+        return [checked_probability(answer) for answer in self._ask(state, items)]
+
+    def _ask(self, state: State, items: Sequence[Item]) -> list[object]:
+        requests = [partial(self._request, state, each) for each in batches(state, items, self.batch_size, _content)]
+        return [answer for answers in self._run(requests) for answer in answers]
+
+    def _request(self, state: State, batch: Sequence[Item]) -> list[object]:
+        """The answers, unchecked: a probability of yes, or probabilities by outcome."""
+        items = {f"item_{index}": item for index, item in enumerate(batch)}
         client = self._connect()
         seconds = time_left()
         try:
@@ -53,7 +91,11 @@ class SystemOneJudge(HostedJudge):
             self._client = None  # the key may have been rotated, so the next call reads it again
             client.close()
             raise
-        return {item_id: _odds(answer) for item_id, answer in reply.answers.items()}
+        if spent := reply.usage:
+            usage.count(input_tokens=spent.get("input_tokens"), output_tokens=spent.get("output_tokens"))
+        if reply.answers.keys() != items.keys():
+            raise JudgeError("INVALID_RESPONSE")
+        return [_odds(reply.answers[item_id]) for item_id in items]
 
     def _diagnose(self, error: Exception) -> Failure:
         return "INVALID_RESPONSE" if isinstance(error, sdk.TypeSafeAPIResponseValidationError) else "BACKEND"
@@ -70,6 +112,16 @@ class SystemOneJudge(HostedJudge):
         from steadfact_judge.hosted.aws import read_secret  # a laptop with a key of its own needs no boto3
 
         return read_secret(self._secret_arn, time_left())
+
+
+def _described(name: str, text: str) -> dict[str, str]:
+    said = occasion_of(text)
+    known = {f"{name}_speaker": said.speaker, f"{name}_said_at": said.said_at and said.said_at.isoformat()}
+    return {name: str(text)} | {key: value for key, value in known.items() if value}
+
+
+def _content(item: Item) -> object:
+    return [item.question.wording, item.question.outcomes, item.data]
 
 
 def _question(item: Item) -> sdk.Question:

@@ -46,6 +46,8 @@ class Plan:
     """Why each archived exchange went."""
     over_budget: bool = False
     error: Failure | None = None
+    bindings: tuple[str, ...] = ()
+    """For a transcript, digests that tell the next plan which thinking the model will still accept."""
 
     @property
     def retained(self) -> list[str]:

@@ -21,20 +21,23 @@ class Entry(Generic[Body]):
     """Also set on a call that still waits for its result."""
     is_result: bool = False
     is_placeholder: bool = False
+    thinks: bool = False
+    gist: str = ""
+    """A digest of a reply apart from its thinking."""
 
     def holding(self, body: Other) -> "Entry[Other]":
-        return Entry(body, self.role, self.exchange_id, self.is_result, self.is_placeholder)
+        return Entry(body, self.role, self.exchange_id, self.is_result, self.is_placeholder, self.thinks, self.gist)
 
 
 def stitch(earlier: Sequence[Entry[Body]], archived: Collection[str], sent: Sequence[Entry[Body]]) -> list[Entry[Body]]:
-    """What was sent, with each archived exchange back in its place. A message that was sent again is taken as sent."""
+    """What was sent, with all that plans took from it back in place. An edited message is taken as sent."""
     pieces = list(_pieces(sent))
     whole: list[Entry[Body]] = []
     used = position = 0
     for old in _pieces(earlier):
         new = pieces[used] if used < len(pieces) else []
         if new and _continues(old[0], new[0]):
-            whole += old if new[0].is_placeholder else new
+            whole += old if new[0].is_placeholder else _with_thinking(old, new)
             used, position = used + 1, position + len(new)
         elif old[0].exchange_id in archived:
             whole += old
@@ -43,6 +46,11 @@ def stitch(earlier: Sequence[Entry[Body]], archived: Collection[str], sent: Sequ
                 f"messages[{position}] does not continue the previous plan: only archived ones may be left out"
             )
     return whole + list(sent[position:])
+
+
+def _with_thinking(old: list[Entry[Body]], new: list[Entry[Body]]) -> list[Entry[Body]]:
+    thoughtful = {entry.gist: entry for entry in old if entry.thinks and entry.gist}
+    return [entry if entry.thinks else thoughtful.get(entry.gist, entry) for entry in new]
 
 
 def _continues(old: Entry[Body], new: Entry[Body]) -> bool:

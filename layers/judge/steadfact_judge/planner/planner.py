@@ -21,7 +21,7 @@ LEFT_OUT = "It was left out of a later request."
 @dataclass(frozen=True)
 class Shortened:
     messages: list[Message]
-    """What to send to the model. The messages that stay are the caller's own objects."""
+    """What to send to the model. The messages that stay unchanged are the caller's own objects."""
     plan: Plan
     history: Sequence[Entry[Message]]
 
@@ -39,8 +39,9 @@ class Shortened:
 class Planner:
     """Without a judge it uses built-in signals, which need no key and no model."""
 
-    def __init__(self, judge: ExchangeJudge | None = None) -> None:
-        self.judge = judge
+    def __init__(self, judge: ExchangeJudge | None = None, *, digest_key: str = "") -> None:
+        """A plan holds digests of its messages. With a `digest_key`, they cannot confirm a guess at them."""
+        self.judge, self._digest_key = judge, digest_key
 
     def plan(
         self,
@@ -92,7 +93,7 @@ class Planner:
         history elsewhere passes only the previous `Plan`. Only `enforce` changes the messages.
         """
         check_exchanges((), budget)
-        transcript = Transcript(messages, format)
+        transcript = Transcript(messages, format, self._digest_key)
         history = transcript.entries()
         if isinstance(previous, Shortened):
             history, previous = stitch(previous.history, previous.plan.reasons, history), previous.plan
@@ -103,8 +104,12 @@ class Planner:
         plan = self.plan(task, exchanges, mode=mode, budget=room, previous=previous)
         if budget is not None and left_behind > budget:
             plan = replace(plan, over_budget=True)
-        archived = plan.reasons if mode == "enforce" else ()
-        return Shortened(transcript.without(archived, placeholders=placeholders), plan, history)
+        if mode == "enforce":
+            bindings = transcript.bindings(previous or Plan(()), placeholders=placeholders)
+            short = transcript.shortened(plan.reasons, bindings, placeholders=placeholders)
+        else:
+            short = transcript.whole()
+        return Shortened(short.messages, replace(plan, bindings=short.bindings), history)
 
     def _choose(self, task: str, sent: Sequence[Exchange], budget: float | None, previous: Plan) -> dict[str, str]:
         gone = {each.id: previous.reasons[each.id] for each in sent if each.id in previous.reasons and not each.pinned}

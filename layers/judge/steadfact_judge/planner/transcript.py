@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
-from steadfact_judge.planner.exchange import BadHistory, Exchange, as_text, check_count
+from steadfact_judge.planner.exchange import BadHistory, Exchange, Plan, as_text, check_count
 from steadfact_judge.planner.formats import DIALECTS, Dialect, Format, Message, Parts
 from steadfact_judge.planner.history import Entry
+from steadfact_judge.planner.thinking import Request, Thinking
 
 FETCH_TOOL = "fetch_archived_exchange"
 
@@ -39,8 +40,9 @@ class Turn:
 
 
 class Transcript:
-    def __init__(self, messages: Sequence[Message], format: Format) -> None:
+    def __init__(self, messages: Sequence[Message], format: Format, key: str = "") -> None:
         self._messages = messages
+        self._thinking = Thinking(key)
         self._dialect = _dialect(format)
         self._parts = [self._read(at) for at in range(len(messages))]
         self._turns = list(self._find_turns())
@@ -53,10 +55,7 @@ class Transcript:
         return "\n".join([*(parts.text for parts in self._parts if parts.role == "user" and parts.text), latest])
 
     def entries(self) -> list[Entry[Message]]:
-        entries = [
-            Entry(message, parts.role, is_result=bool(parts.results))
-            for message, parts in zip(self._messages, self._parts, strict=True)
-        ]
+        entries = list(map(self._entry, self._messages, self._parts))
         for turn in self._turns:
             hollow = self._is_hollow(turn)
             for at in turn.span:
@@ -82,7 +81,22 @@ class Transcript:
                 exchanges.append(Exchange(turn.id, *self._readable(turn), pinned=stays, cost=max(0, cost - stub)))
         return exchanges, left_behind
 
-    def without(self, archived: Collection[str], *, placeholders: bool) -> list[Message]:
+    def bindings(self, previous: Plan, *, placeholders: bool) -> tuple[str, ...]:
+        """Of what the model has seen: what the previous plan left, and whatever was added to it."""
+        left = self._without(previous.reasons, placeholders=placeholders)
+        return self._thinking.as_seen(left, previous.bindings).bindings
+
+    def shortened(self, archived: Collection[str], bindings: Sequence[str], *, placeholders: bool) -> Request:
+        return self._thinking.sendable(self._without(archived, placeholders=placeholders), bindings)
+
+    def whole(self) -> Request:
+        return self._thinking.as_seen(self._messages, ())
+
+    def _entry(self, message: Message, parts: Parts) -> Entry[Message]:
+        gist = self._thinking.gist(message) if parts.role == "assistant" else ""
+        return Entry(message, parts.role, is_result=bool(parts.results), thinks=parts.thinks, gist=gist)
+
+    def _without(self, archived: Collection[str], *, placeholders: bool) -> list[Message]:
         kept: list[Message] = []
         position = 0
         for turn in self._turns:
@@ -154,7 +168,8 @@ class Transcript:
         parts = self._parts[span.start : span.stop]
         foreign = any(part.stays or not (part.leads or part.results) for part in parts)
         # A model may think only once for a run of calls, and providers refuse a run that has lost that thinking.
-        return Turn(id, span, waiting=False, anchored=foreign or (opens_run and any(part.thinks for part in parts)))
+        turn = Turn(id, span, waiting=False, anchored=foreign or (opens_run and any(part.thinks for part in parts)))
+        return replace(turn, anchored=True) if self._is_hollow(turn) else turn  # it stays as it was last sent
 
     def _check_waiting(self, call_at: int) -> None:
         """A call may wait only at the end: after it come the rest of its turn and then results, nothing else."""
