@@ -8,7 +8,8 @@ from steadfact_core.http import USER, Api, replies
 from steadfact_core.schemas.exports import Imported, ImportPage
 from steadfact_core.schemas.replies import Memory, NotAdmitted, Task
 from steadfact_core.schemas.requests import AddMemory, AddMessages
-from steadfact_core.usecases import adding, importing, remembering
+from steadfact_core.usecases.moving import importing
+from steadfact_core.usecases.remembering import adding, saving
 
 app = Api()
 handler = app.resolve
@@ -25,7 +26,7 @@ def add_messages(user_id: str, body: AddMessages) -> Response[Task]:
 @app.post(f"{USER}/memories", responses=replies({201: Memory, 202: Task, 409: NotAdmitted}))
 def add_memory(user_id: str, body: AddMemory) -> Response[Memory | NotAdmitted | Task]:
     """Stores a memory if the gate admits it, or changes the one that has its key."""
-    result = remembering.add_memory(app.call(user_id), body)
+    result = saving.add_memory(app.call(user_id), body)
     return app.reply(result, _MEMORY_STATUSES[type(result)])
 
 

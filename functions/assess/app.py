@@ -3,7 +3,7 @@
 from steadfact_core.http import USER, Api, replies
 from steadfact_core.schemas.replies import Assessment
 from steadfact_core.schemas.requests import Assess
-from steadfact_core.usecases import assessing
+from steadfact_core.usecases.remembering import assessing
 
 app = Api()
 handler = app.resolve

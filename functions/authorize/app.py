@@ -8,7 +8,7 @@ from steadfact_core.domain.errors import Unauthenticated
 from steadfact_core.observability import logger
 from steadfact_core.schemas.events import TokenEvent
 from steadfact_core.service import service_for
-from steadfact_core.usecases.identifying import identify
+from steadfact_core.usecases.access.identifying import identify
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:

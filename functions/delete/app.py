@@ -8,7 +8,7 @@ from aws_lambda_powertools.event_handler import Response
 from steadfact_core.http import USER, Api, replies, segment
 from steadfact_core.schemas.replies import Preview, Receipt, Task
 from steadfact_core.schemas.requests import Forget
-from steadfact_core.usecases import deleting
+from steadfact_core.usecases.forgetting import deleting
 
 app = Api()
 handler = app.resolve
@@ -28,10 +28,10 @@ def erase_user(user_id: str) -> Response[Receipt | Task]:
 
 @app.post(f"{USER}/forget", responses=replies({200: Receipt | Preview, 202: Task}))
 def forget(user_id: str, body: Forget) -> Response[Receipt | Preview | Task]:
-    """Deletes memories, messages or a conversation; or, given a query, lists what would go."""
+    """Deletes memories, messages, a conversation or all before a time; or, given a query, lists what would go."""
     if body.query is None:
         return _reply(deleting.delete_selection(app.call(user_id), body))
-    from steadfact_core.usecases.assessing import preview_forgetting  # with NumPy, which no deletion needs
+    from steadfact_core.usecases.forgetting.previewing import preview_forgetting  # with NumPy, which no deletion needs
 
     return app.reply(preview_forgetting(app.call(user_id), body.query))
 

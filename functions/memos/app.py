@@ -7,7 +7,8 @@ from aws_lambda_powertools.event_handler import Response
 from steadfact_core.memos import items, reads, requests, writes
 from steadfact_core.memos.envelope import BASE, MemosApi, ok
 from steadfact_core.schemas.requests import EditMemory
-from steadfact_core.usecases import deleting, reading, remembering
+from steadfact_core.usecases.changing import revising
+from steadfact_core.usecases.recalling import reading
 
 app = MemosApi()
 handler = app.resolve
@@ -56,7 +57,7 @@ def get_message(body: requests.GetMessage) -> Response[Any]:
 @app.post(f"{BASE}/update/memory")
 def update_memory(body: requests.UpdateMemory) -> Response[Any]:
     edit = EditMemory(text=body.content, title=body.title)
-    remembering.edit_memory(app.call_about(body.memory_id), body.memory_id, edit)
+    revising.edit_memory(app.call_about(body.memory_id), body.memory_id, edit)
     return ok({"success": True})
 
 
@@ -68,5 +69,5 @@ def delete_memory(body: requests.DeleteMemory) -> Response[Any]:
         writes.delete_memories(calls, {user.owner for user in users})
     else:
         [user] = users
-        deleting.erase_user(user)
+        writes.erase_user(user)
     return ok({"success": True})

@@ -3,8 +3,8 @@
 from typing import Any
 
 from steadfact_core.http import USER, Api, replies, segment
-from steadfact_core.plans import planning, stored
 from steadfact_core.plans.schemas import History, NewPlan, Plan, PlansDeleted, ToolExchange
+from steadfact_core.usecases.planning import planning, stored
 
 app = Api()
 handler = app.resolve

@@ -14,7 +14,18 @@ handler = app.resolve
 
 _HERE = Path(__file__).parent
 _STYLES = ("base.css", "layout.css")
-_SCRIPTS = ("dom.js", "api.js", "timeline.js", "memories.js", "review.js", "settings.js", "trial.js", "main.js")
+_SCRIPTS = (
+    "dom.js",
+    "api.js",
+    "timeline.js",
+    "memories.js",
+    "profile.js",
+    "review.js",
+    "settings.js",
+    "trial.js",
+    "project.js",
+    "main.js",
+)
 _POLICY = (
     "default-src 'none'; script-src {script}; style-src {style}; connect-src 'self'; img-src data:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
@@ -23,7 +34,7 @@ _POLICY = (
 
 @app.get("/health", security=[])
 def health() -> dict[str, str]:
-    """Answers while the API is up."""
+    """Answers while the API is up. `steadfact serve` answers 503 when its store or a model cannot be used."""
     return {"status": "ok"}
 
 

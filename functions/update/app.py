@@ -5,7 +5,8 @@ from aws_lambda_powertools.event_handler import Response
 from steadfact_core.http import USER, Api, replies, segment
 from steadfact_core.schemas.replies import Memory, Task
 from steadfact_core.schemas.requests import EditMemory, Feedback, ResolveVersion
-from steadfact_core.usecases import adding, remembering
+from steadfact_core.usecases.changing import revising
+from steadfact_core.usecases.remembering import adding
 
 app = Api()
 handler = app.resolve
@@ -14,13 +15,13 @@ handler = app.resolve
 @app.patch(f"{USER}/memories/<memory_id>", responses=replies({200: Memory}))
 def edit_memory(user_id: str, memory_id: str, body: EditMemory) -> Memory:
     """Adds a version with new text, or changes the title."""
-    return remembering.edit_memory(app.call(user_id), segment(memory_id), body)
+    return revising.edit_memory(app.call(user_id), segment(memory_id), body)
 
 
 @app.post(f"{USER}/memories/<memory_id>/resolve", responses=replies({200: Memory}))
 def resolve_version(user_id: str, memory_id: str, body: ResolveVersion) -> Memory:
     """Accepts or rejects a held version."""
-    return remembering.resolve_version(app.call(user_id), segment(memory_id), body)
+    return revising.resolve_version(app.call(user_id), segment(memory_id), body)
 
 
 @app.post(f"{USER}/feedback", responses=replies({200: Task, 202: Task}))
@@ -33,3 +34,10 @@ def add_feedback(user_id: str, body: Feedback) -> Response[Task]:
 def retry_task(user_id: str, task_id: str) -> Response[Task]:
     """Queues a failed task again."""
     return app.task_reply(adding.retry(app.call(user_id), segment(task_id)), waited=False)
+
+
+@app.post("/v1/tasks/<task_id>/retry", responses=replies({202: Task}))
+def retry_any_task(task_id: str) -> Response[Task]:
+    """Queues a failed task again, even when its user's id is not known. It takes only a project key."""
+    app.project()
+    return app.task_reply(adding.retry(app.call_about(segment(task_id)), segment(task_id)), waited=False)

@@ -1,6 +1,7 @@
 // Small helpers for the page. The scripts are joined into one module, in the order that app.py lists them.
 
 const byId = (id) => document.getElementById(id);
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** `h("p.hint", {title}, ...children)`. A string child becomes a text node, so no text is ever read as markup. */
 function h(selector, properties, ...children) {

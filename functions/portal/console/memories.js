@@ -33,12 +33,14 @@ function memoryRow(memory) {
   const history = h("div");
   const why = h("button.quiet", { onclick: () => setOpen(!listing.opened.has(memory.id)) }, "Why");
   const edit = h("button.quiet", { onclick: () => startEditing(memory, summary, edit) }, "Edit");
+  const onPin = () => attempt(row, () => togglePin(memory));
+  const pin = h("button.quiet", { onclick: onPin }, memory.pinned ? "Unpin" : "Pin");
   const remove = h("button.quiet", { onclick: () => confirmDeletion(memory, row) }, "Delete");
   const summary = h(
     "div.summary",
     {},
     h("div", {}, words(current.text), hint(...labelsOf(memory), " ", day(current.valid_from))),
-    h("div.actions", { role: "group", ariaLabel: current.text }, why, edit, remove),
+    h("div.actions", { role: "group", ariaLabel: current.text }, why, edit, pin, remove),
   );
   const row = h("li", { id: memory.id, tabIndex: -1 }, summary, history);
 
@@ -53,8 +55,8 @@ function memoryRow(memory) {
 
 function labelsOf(memory) {
   const { status } = currentOf(memory);
-  const hasExpired = memory.expires_at && Date.parse(memory.expires_at) <= Date.now();
   const notes = [
+    memory.pinned && "pinned",
     memory.standing && "always applies",
     memory.title ?? memory.key,
     memory.speaker && `said by ${memory.speaker}`,
@@ -66,9 +68,14 @@ function labelsOf(memory) {
   return [
     badge(memory.kind, memory.kind),
     status !== "active" && badge(status, TONES[status]),
-    hasExpired && badge("expired", "plain"),
+    hasExpired(memory) && badge("expired", "plain"),
     ...notes.filter(Boolean).map((note) => ` ${note} ·`),
   ];
+}
+
+async function togglePin({ id, pinned }) {
+  await write("PATCH", `/memories/${id}`, { pinned: !pinned });
+  await changed(pinned ? "Unpinned." : "Pinned. It is now in every prompt.", id);
 }
 
 function startEditing(memory, summary, opener) {
@@ -84,7 +91,8 @@ function startEditing(memory, summary, opener) {
   form.addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && stop());
   onSubmit(form, async () => {
     const path = `/memories/${memory.id}`;
-    await api("PATCH", path, { text: text.value, expected_version: known.version }).catch(async (error) => {
+    await write("PATCH", path, { text: text.value, expected_version: known.version }).catch(async (error) => {
+      if (error.status === 404) throw new Error("Meanwhile this memory has been deleted.");
       if (error.status !== 409) throw error;
       known = currentOf(await api("GET", path));
       throw new Error(`Meanwhile it has become “${known.text}”. Save again to replace that.`);
@@ -104,7 +112,7 @@ function confirmDeletion(memory, row) {
   byId("erase").onclick = () => {
     dialog.close();
     attempt(row, async () => {
-      const reply = await settled(await api("DELETE", `/memories/${memory.id}`));
+      const reply = await write("DELETE", `/memories/${memory.id}`);
       const { versions, sentences, messages } = reply.receipt ?? reply;
       clearQuotations();
       const removed = Object.entries({ version: versions, sentence: sentences, "whole message": messages })

@@ -3,21 +3,20 @@
 const showSettings = keptList(byId("settings"), settingRow);
 
 function listSettings(memories) {
-  showSettings(memories.filter((memory) => memory.key && memory.choices.length));
+  showSettings(memories.filter((memory) => memory.key && memory.choices.length && !hasExpired(memory)));
 }
 
 function nameOf({ title, key }) {
   return title ?? key.replace(/[_.-]+/g, " ").replace(/^./, (first) => first.toUpperCase());
 }
 
-async function saveSetting(setting, value) {
-  const { key, choices, kind, agent_id, visibility } = setting;
-  const text = `${nameOf(setting)}: ${value}`;
-  const body = { key, choices, kind, agent_id, visibility, text, value, source: "settings page" };
-  const reply = await settled(await api("POST", "/memories", body));
-  const memoryId = reply.id ?? reply.decisions[0].memory_id;
-  if (!memoryId) throw new Error(reply.decisions[0].reason);
-  await changed("Saved.", `${memoryId}-${value}`, "settings-heading");
+/** By its id, since a write to its key would bring back a setting that was deleted after this page was loaded. */
+async function choose(memory, value) {
+  const news = await write("PATCH", `/memories/${memory.id}`, { text: `${nameOf(memory)}: ${value}`, value }).then(
+    () => "Saved.",
+    (error) => (error.status === 404 ? "That setting has been deleted meanwhile." : Promise.reject(error)),
+  );
+  await changed(news, `${memory.id}-${value}`, "settings-heading");
 }
 
 function settingRow(memory) {
@@ -28,7 +27,7 @@ function settingRow(memory) {
       {
         id: `${memory.id}-${value}`,
         ariaPressed: value === active?.value,
-        onclick: () => attempt(row, () => saveSetting(memory, value)),
+        onclick: () => attempt(row, () => choose(memory, value)),
       },
       value,
     );
@@ -52,10 +51,29 @@ byId("choices").addEventListener("input", () => {
   byId("value").replaceChildren(...typedChoices().map((value) => new Option(value, value, false, value === chosen)));
 });
 
-onSubmit(byId("setting"), async () => {
-  const setting = { key: byId("key").value.trim(), choices: typedChoices(), kind: "preference" };
-  await saveSetting(setting, byId("value").value);
+async function saveSetting() {
+  const [key, value] = [byId("key").value.trim(), byId("value").value];
+  const setting = { key, choices: typedChoices(), kind: "preference", source: "settings page" };
+  const reply = await write("POST", "/memories", { ...setting, text: `${nameOf(setting)}: ${value}`, value });
+  const memoryId = reply.id ?? reply.decisions[0].memory_id;
+  if (!memoryId) throw new Error(reply.decisions[0].reason);
   byId("setting").reset();
   byId("value").replaceChildren();
+  byId("replace-setting").hidden = true;
   byId("new-setting").open = false;
+  await changed("Saved.", `${memoryId}-${value}`, "settings-heading");
+}
+
+onSubmit(byId("setting"), async () => {
+  const { memories } = await api("GET", `/memories?${new URLSearchParams({ key: byId("key").value.trim() })}`);
+  const taken = memories.find((memory) => memory.visibility === "user" && !hasExpired(memory));
+  if (!taken) return saveSetting();
+  byId("replace-setting").hidden = false;
+  const choices = taken.choices.length ? `, with the choices ${taken.choices.join(", ")}` : "";
+  throw new Error(`That key already holds “${currentOf(taken).text}”${choices}. Nothing was changed.`);
+});
+
+byId("key").addEventListener("input", () => (byId("replace-setting").hidden = true));
+byId("replace-setting").addEventListener("click", () => {
+  if (byId("setting").reportValidity()) attempt(byId("setting"), saveSetting);
 });

@@ -43,7 +43,7 @@ function decisionEntry({ text, outcome, reason, findings }) {
 onSubmit(byId("say"), async () => {
   const content = byId("sentence").value;
   const said = { conversation_id: trial.conversation_id, messages: [{ role: "user", content }], mode: "sync" };
-  const { decisions } = await settled(await api("POST", "/messages", said));
+  const { decisions } = await write("POST", "/messages", said);
   if (byId("sentence").value === content) byId("sentence").value = "";
   if (decisions.some(({ outcome }) => outcome === "forgotten")) clearQuotations();
   const turns = byId("turns");

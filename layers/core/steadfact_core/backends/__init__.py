@@ -1,4 +1,4 @@
-"""What the service needs of its storage and its queue. Each has an AWS and a local form, behind one contract test.
+"""What the service needs of its storage and its queue. Every backend passes one contract test.
 
 A call that fails for a passing reason raises `Unavailable`; a write may have landed all the same.
 """
@@ -6,7 +6,10 @@ A call that fails for a passing reason raises `Unavailable`; a write may have la
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
+
+Listing = Literal["users", "failed", "held"]
+"""A project's users; those who may have a failed task; those who may have a held version."""
 
 
 class Record(NamedTuple):
@@ -21,6 +24,14 @@ class Mark(NamedTuple):
 
     owner_key: str
     number: int
+
+
+class Entry(NamedTuple):
+    """A user in a listing, as of a commit that may be yet to land."""
+
+    owner_key: str
+    revision: int
+    user_id: str | None = None
 
 
 class StoredKey(NamedTuple):
@@ -49,8 +60,14 @@ class Log(Protocol):
 
     def unmark(self, mark: Mark) -> None: ...
 
+    def owners(self) -> Iterator[str]:
+        """Everyone who has a record. It scans the table, so it is for migrations and never for a request."""
+
+    def mend(self, owner_key: str) -> None:
+        """Before an erasure, makes the records readable and rewritable again. A lost body becomes an empty one."""
+
     def shred(self) -> None:
-        """Leaves no copy of a rewritten body in the store's own files."""
+        """Removes the store's own copies of rewritten bodies and removed entries, as far as the store allows."""
 
 
 class Blobs(Protocol):
@@ -65,8 +82,11 @@ class Blobs(Protocol):
 
 
 class Queue(Protocol):
-    def wake(self, owner_key: str, mark: int | None = None) -> None:
-        """Asks for a look at this user. `mark` is a due mark, to be removed after that."""
+    def wake(self, owner_key: str, mark: int | None = None, *, resuming: bool = False) -> None:
+        """Asks for a look at this user. `mark` is a due mark, to be removed after that.
+
+        Work that is `resuming` has had a turn, so where workers are few it should give way to work that has not.
+        """
 
 
 class Keys(Protocol):
@@ -79,9 +99,39 @@ class Keys(Protocol):
     def delete(self, digest: str) -> None: ...
 
 
+class Directory(Protocol):
+    """Each project's listings, in the order of the users' hashes; and when the policy next concerns each user."""
+
+    def put(self, listing: Listing, entry: Entry) -> None:
+        """Does nothing when the stored entry has a later revision. An id that is known stays known."""
+
+    def get(self, listing: Listing, owner_key: str) -> Entry | None: ...
+
+    def page(self, listing: Listing, project: str, after: str, limit: int) -> list[Entry]:
+        """`after` is a user's hash, or empty."""
+
+    def remove(self, listing: Listing, owner_key: str, through: int) -> None:
+        """Does nothing when the stored entry has a later revision."""
+
+    def is_complete(self) -> bool:
+        """Whether the users who were stored before there was a directory have been entered."""
+
+    def set_complete(self) -> None: ...
+
+    def projects(self) -> list[str]:
+        """Sorted. Every project that has a user is among them."""
+
+    def remind(self, owner_key: str, due: datetime | None, revision: int | None = None) -> None:
+        """Replaces or ends the user's one reminder. Given a revision, it yields to one that was set at a later one."""
+
+    def reminded(self, due_by: datetime, limit: int) -> list[str]:
+        """The owners whose reminders are due, longest overdue first."""
+
+
 @dataclass(frozen=True)
 class Backend:
     log: Log
     blobs: Blobs
     queue: Queue
     keys: Keys
+    directory: Directory

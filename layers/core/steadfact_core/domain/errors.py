@@ -35,3 +35,10 @@ class TooMuchWaiting(Refusal):
 
 class Unavailable(Refusal):
     """Trying again later may work."""
+
+
+class Damaged(Unavailable):
+    """Something that was stored can no longer be read."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what}; restore a backup, or erase the user")

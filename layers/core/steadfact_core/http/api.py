@@ -1,15 +1,15 @@
 """Powertools' REST resolver, with this service's identity, limits and errors."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from datetime import timedelta
 from hashlib import blake2b
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from aws_lambda_powertools.event_handler import APIGatewayRestResolver, Response
-from aws_lambda_powertools.event_handler.api_gateway import ResponseBuilder
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEvent
 from aws_lambda_powertools.utilities.typing import LambdaContext
@@ -18,17 +18,19 @@ from pydantic_core import from_json, to_json
 
 from steadfact_core.domain.errors import BadInput, Forbidden, NotFound, Refusal, TooLarge, Unauthenticated, Unavailable
 from steadfact_core.domain.owners import Owner
-from steadfact_core.domain.tasks import Ticket
-from steadfact_core.http.guards import fits_lambda, refuse_unread_input
+from steadfact_core.domain.records.tasks import Ticket
+from steadfact_core.http import cors
+from steadfact_core.http.guards import UnreadInputGuard, fits_lambda
 from steadfact_core.http.problems import describe, problem, status_of
 from steadfact_core.observability import log_failure
 from steadfact_core.schemas.events import Identity
 from steadfact_core.schemas.fields import MAX_NAME_CHARS
 from steadfact_core.schemas.replies import Task
-from steadfact_core.service import service_for
-from steadfact_core.usecases.call import Call
+from steadfact_core.service import service_for, settings_for
+from steadfact_core.usecases.call import Call, Project
 
 Event = Mapping[str, Any]
+Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 USER = "/v1/users/<user_id>"
 _TIME_LIMIT = timedelta(seconds=25)
@@ -48,22 +50,36 @@ class Api(APIGatewayRestResolver):
             serializer=lambda reply: to_json(reply).decode(),
             json_body_deserializer=_parse_json,
         )
-        self.use([refuse_unread_input])
+        self._guard = UnreadInputGuard()
+        self.use([self._guard.check])
         self.exception_handler(Exception)(self._on_error)
         self.not_found(lambda _: self._on_error(NotFound("there is no such route")))
+
+    def route(self, rule: str, method: Any, *args: Any, **options: Any) -> Callable[[Handler], Handler]:
+        register = super().route(rule, method, *args, **options)
+
+        def guarded(handler: Handler) -> Handler:
+            self._guard.learn(method, rule, handler)
+            return register(handler)
+
+        return guarded
 
     def resolve(self, event: Event, context: LambdaContext) -> dict[str, Any]:
         # Every body is JSON, whatever it is called: `curl -d` calls it a form.
         headers = {name.lower(): value for name, value in (event.get("headers") or {}).items()}
         event = {**event, "headers": headers | {"content-type": "application/json"}, "multiValueHeaders": None}
-        # Powertools keeps these two on its class, where the local server's containers would share them.
+        # Unless a resolver has these two public attributes of its own, it shares them with all in the process.
         self.current_event = APIGatewayProxyEvent(event, _parse_json)
         self.lambda_context = context
-        result = super().resolve(event, context)
-        if fits_lambda(result["body"] or ""):
-            return result
-        refusal = self._on_error(TooLarge("the reply would be past 6 MB: ask for less at once"))
-        return ResponseBuilder[APIGatewayProxyEvent](refusal).build(self.current_event)
+        origins = settings_for(context).allowed_origins
+        if cors.is_preflight(event["httpMethod"], headers):
+            result = _proxy_result(cors.preflight(headers, origins))
+        else:
+            result = super().resolve(event, context)
+        if not fits_lambda(result["body"] or ""):
+            result = _proxy_result(self._on_error(TooLarge("the reply would be past 6 MB: ask for less at once")))
+        result["multiValueHeaders"] |= {name: [value] for name, value in cors.reply_headers(headers, origins).items()}
+        return result
 
     def call(self, user_id: str) -> Call:
         """The request, on behalf of the user in its path."""
@@ -74,7 +90,8 @@ class Api(APIGatewayRestResolver):
         if identity.subject and user_id not in ("me", identity.subject):
             raise Forbidden("this token may act only for its own user")
         user_id = identity.subject or user_id
-        return self._call(Owner.of(identity.project, user_id), user_id)
+        spaces = frozenset(json.loads(identity.spaces)) if identity.subject else None
+        return replace(self._call(Owner.of(identity.project, user_id), user_id), spaces=spaces)
 
     def call_about(self, item_id: str) -> Call:
         """The request, on behalf of the user to whom a memory's or a task's id points."""
@@ -83,6 +100,12 @@ class Api(APIGatewayRestResolver):
         if identity.subject and owner != Owner.of(identity.project, identity.subject):
             raise NotFound("there is nothing with this id")
         return self._call(owner, identity.subject or None)
+
+    def project(self) -> Project:
+        """The request, on behalf of a whole project."""
+        if (identity := self._identity()).subject:
+            raise Forbidden("this route takes a project key, and this token may act only for its own user")
+        return Project(service_for(self.lambda_context), identity.project)
 
     def reply(self, model: BaseModel, status: int = HTTPStatus.OK) -> Response[Any]:
         return Response(int(status), "application/json", model)
@@ -140,6 +163,12 @@ def segment(encoded: str) -> str:
     if len(decoded) > MAX_NAME_CHARS:
         raise BadInput(f"an id in the path must have at most {MAX_NAME_CHARS} characters")
     return decoded
+
+
+def _proxy_result(response: Response[Any]) -> dict[str, Any]:
+    body = response.body if isinstance(response.body, str) else to_json(response.body).decode()
+    headers = {name: [value] for name, value in response.headers.items()}
+    return {"statusCode": response.status_code, "multiValueHeaders": headers, "body": body, "isBase64Encoded": False}
 
 
 def _parse_json(body: str) -> Any:

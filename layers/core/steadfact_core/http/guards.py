@@ -1,6 +1,8 @@
 """What is checked around every route, beyond the shapes that it declares."""
 
 import json
+from collections.abc import Callable
+from inspect import signature
 from typing import Any
 
 from aws_lambda_powertools.event_handler import APIGatewayRestResolver, Response
@@ -14,16 +16,26 @@ _FRAME_BYTES = 1_000
 """For the status and the headers."""
 
 
-def refuse_unread_input(app: APIGatewayRestResolver, next_middleware: NextMiddleware) -> Response[Any]:
-    """Otherwise `DELETE /v1/users/kim?conversation_id=a` would erase all of kim."""
-    event, route = app.current_event, app.context["_route"]
-    if route.path.startswith("/v1/"):
-        known = {field.alias for field in route.dependant.query_params}
-        if unknown := [name for name in event.query_string_parameters if name not in known][:FAULTS_SHOWN]:
-            raise RequestValidationError([{"type": "extra_forbidden", "loc": ("query", n), "msg": ""} for n in unknown])
-        if not route.dependant.body_params and event.json_body not in (None, {}):
-            raise BadInput("this route takes no body")
-    return next_middleware(app)
+class UnreadInputGuard:
+    """Refuses input that a route would ignore. Otherwise `DELETE /v1/users/kim?conversation_id=a` would erase kim."""
+
+    def __init__(self) -> None:
+        self._read: dict[tuple[str, str], set[str]] = {}
+
+    def learn(self, method: str, rule: str, handler: Callable[..., Any]) -> None:
+        """A handler's parameters are those of its path, those of its query, and `body`."""
+        path = rule.replace("<", "{").replace(">", "}")
+        self._read[method, path] = {name for name in signature(handler).parameters if f"<{name}>" not in rule}
+
+    def check(self, app: APIGatewayRestResolver, next_middleware: NextMiddleware) -> Response[Any]:
+        request = app.request
+        if request.route.startswith("/v1/") and (read := self._read.get((request.method, request.route))) is not None:
+            if unknown := [name for name in request.query_parameters or () if name not in read - {"body"}]:
+                faults = [{"type": "extra_forbidden", "loc": ("query", name), "msg": ""} for name in unknown]
+                raise RequestValidationError(faults[:FAULTS_SHOWN])
+            if "body" not in read and request.json_body not in (None, {}):
+                raise BadInput("this route takes no body")
+        return next_middleware(app)
 
 
 def fits_lambda(body: str) -> bool:

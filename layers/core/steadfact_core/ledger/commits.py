@@ -1,17 +1,21 @@
 """Commits as they are stored: packed into a record, or into a blob when too large for one."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
+from itertools import takewhile
 from uuid import uuid4
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import DecodeError, Raw, Struct, msgpack
 
 from steadfact_core.backends import Blobs, Log, Record
-from steadfact_core.domain.errors import Unavailable
-from steadfact_core.domain.events import Commit, Event
+from steadfact_core.domain.errors import Damaged, Unavailable
+from steadfact_core.domain.folding.arrival import no_later_than
 from steadfact_core.domain.owners import Owner
+from steadfact_core.domain.records.events import Commit, Event
 
-FORMAT = 1
+FORMAT = 2
 MAX_INLINE_BYTES = 350_000
 """A DynamoDB item holds 400 KB."""
 
@@ -64,6 +68,18 @@ class Commits:
                 record, commit = self._open(owner, self._log.get(owner.key, record.number))
             yield record.number
 
+    def blank(self, owner: Owner, now: datetime, *, before: int | None = None) -> None:
+        """Empties commits without opening them, which is how a damaged ledger is erased."""
+        self._log.mend(owner.key)
+        records = takewhile(lambda record: before is None or record.number < before, self._log.read(owner.key, 0))
+        # The damaged go last, so that a ledger which is left half empty does not pass for whole.
+        for number in [record.number for record in sorted(records, key=partial(self._is_damaged, owner))]:
+            record = self._log.get(owner.key, number)
+            while not self._log.rewrite(
+                owner.key, self._pack(owner, Commit(number, now, ()), record.id, record.rewrites + 1)[0]
+            ):
+                record = self._log.get(owner.key, number)
+
     def tidy(self, owner: Owner, through: int) -> None:
         """Deletes the blobs that no commit up to this one names, nor ever can."""
         for key in list(self._blobs.keys(f"commits/{owner.key}/")):
@@ -83,19 +99,40 @@ class Commits:
         body = _Body(FORMAT, commit.at, commit.marked, blob, _NO_EVENTS if blob else events)
         return Record(commit.number, commit_id, msgpack.encode(body), rewrites), blob
 
+    def _is_damaged(self, owner: Owner, record: Record) -> bool:
+        try:
+            self._open(owner, record)
+        except Damaged:
+            return True
+        return False
+
     def _open(self, owner: Owner, record: Record) -> tuple[Record, Commit]:
         body = _body(record)
         events = self._blobs.get(body.blob) if body.blob else body.events
         if events is not None:
-            return record, Commit(record.number, body.at, _decode_events(events), body.marked)
+            with _decoding(record):
+                return record, Commit(record.number, body.at, _upgraded(body, _decode_events(events)), body.marked)
         # A scrub has replaced the blob since the record was read.
         newer = self._log.get(owner.key, record.number)
         if newer.rewrites == record.rewrites:
-            raise Unavailable(f"the body of commit {record.number} is missing from the bucket")
+            raise Damaged(f"the body of commit {record.number} is missing from the bucket")
         return self._open(owner, newer)
 
 
 def _body(record: Record) -> _Body:
-    if (found := _decode_format(record.body).format) != FORMAT:
-        raise UnknownFormat(f"commit {record.number} has format {found}; this release reads format {FORMAT}")
-    return _decode_body(record.body)
+    with _decoding(record):
+        if (found := _decode_format(record.body).format) > FORMAT:
+            raise UnknownFormat(f"commit {record.number} has format {found}; this release reads formats 1 to {FORMAT}")
+        return _decode_body(record.body)
+
+
+@contextmanager
+def _decoding(record: Record) -> Iterator[None]:
+    try:
+        yield
+    except (DecodeError, UnicodeDecodeError):
+        raise Damaged(f"commit {record.number} of this user's ledger is damaged") from None
+
+
+def _upgraded(body: _Body, events: tuple[Event, ...]) -> tuple[Event, ...]:
+    return tuple(no_later_than(body.at, event) for event in events) if body.format == 1 else events

@@ -8,14 +8,15 @@ from itertools import chain, islice
 
 from steadfact_core.backends import Backend
 from steadfact_core.clock import Clock
-from steadfact_core.domain import fold
 from steadfact_core.domain.errors import BadInput, Unavailable
-from steadfact_core.domain.events import Commit, Erased, Event, Forgotten, deletes, makes_work
+from steadfact_core.domain.folding import fold
+from steadfact_core.domain.folding.state import State
 from steadfact_core.domain.owners import Owner
-from steadfact_core.domain.state import State
+from steadfact_core.domain.records.events import Commit, Erased, Event, Forgotten, deletes, makes_work
 from steadfact_core.ledger.cache import Cache, Slot
 from steadfact_core.ledger.commits import Commits
-from steadfact_core.ledger.folds import Fold, IndexLoader
+from steadfact_core.ledger.folds import Fold, FollowerLoader
+from steadfact_core.ledger.roster import Roster
 from steadfact_core.ledger.snapshots import Snapshots
 
 Decide = Callable[[State], Sequence[Event]]
@@ -28,23 +29,24 @@ _MAX_BACKOFF = 0.5
 
 
 class Ledger:
-    def __init__(self, backend: Backend, clock: Clock, cache_bytes: int, load_index: IndexLoader | None) -> None:
-        self.clock, self.log = clock, backend.log
+    def __init__(self, backend: Backend, clock: Clock, cache_bytes: int, load_follower: FollowerLoader | None) -> None:
+        self.clock, self.log, self.blobs = clock, backend.log, backend.blobs
         self.commits = Commits(backend.log, backend.blobs)
-        self.snapshots = Snapshots(backend.blobs, load_index)
+        self.snapshots = Snapshots(backend.blobs, load_follower)
+        self.roster = Roster(backend.directory)
         self.cache = Cache(cache_bytes)
 
     @contextmanager
-    def open(self, owner: Owner, *, latest: bool = True) -> Iterator["Book"]:
+    def open(self, owner: Owner, *, latest: bool = True) -> Iterator["OpenLedger"]:
         """The user's ledger. Other threads wait until it is closed, so keep slow work outside.
 
         Without `latest` a cached fold is taken as it is, which is safe before a write: a stale writer loses its race.
         """
         with self.cache.hold(owner) as slot:
-            book = Book(self, owner, slot)
+            opened = OpenLedger(self, owner, slot)
             if latest or not slot.fold:
-                book.catch_up()
-            yield book
+                opened.catch_up()
+            yield opened
 
     def replay(self, owner: Owner, revision: int) -> tuple[State, datetime]:
         """The state just after a commit, less all that has been deleted since; and the time of that commit."""
@@ -64,7 +66,7 @@ class Ledger:
         return state, at
 
 
-class Book:
+class OpenLedger:
     def __init__(self, ledger: Ledger, owner: Owner, slot: Slot) -> None:
         self._ledger, self._owner, self._slot = ledger, owner, slot
         self.fold: Fold = slot.fold or ledger.snapshots.load(owner)
@@ -79,11 +81,12 @@ class Book:
         first = list(islice(tail, 1))
         self._apply(chain(first, tail))
 
-    def commit(self, decide: Decide) -> None:
+    def commit(self, decide: Decide, user_id: str | None = None) -> None:
         """Stores the events that `decide` returns. The loser of a race reads the winner's commit and decides again."""
         for lost in range(_MAX_RACES):
             if not (events := tuple(decide(self.state))):
                 return
+            events = self._ledger.roster.enter(self._owner, user_id, self.state, events)
             now = self._ledger.clock.now()
             delay = self._sweep_delay(events)
             commit = Commit(self.state.revision + 1, now, events, marked=delay is not None)

@@ -8,7 +8,7 @@ from typing import Any
 
 from steadfact_core.domain.errors import BadInput
 from steadfact_core.domain.filters import Filter
-from steadfact_core.domain.memories import Memory
+from steadfact_core.domain.records.memories import Memory
 from steadfact_core.memos.envelope import Unsupported
 from steadfact_core.memos.items import created, updated
 from steadfact_core.memos.times import read_time

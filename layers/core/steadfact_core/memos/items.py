@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from steadfact_core.domain.memories import Memory, MemoryKind
-from steadfact_core.domain.messages import Message
+from steadfact_core.domain.records.memories import Memory, MemoryKind
+from steadfact_core.domain.records.messages import Message
 from steadfact_core.memos.requests import VIEWS
 from steadfact_core.schemas.replies import Task
 

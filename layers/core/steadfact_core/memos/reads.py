@@ -2,15 +2,16 @@
 
 from math import ceil
 
-from steadfact_core.domain.memories import Memory, MemoryKind
+from steadfact_core.domain.records.memories import Memory, MemoryKind
 from steadfact_core.memos import items
 from steadfact_core.memos.filters import parse_filter
 from steadfact_core.memos.items import Data
 from steadfact_core.memos.requests import USUAL_RELATIVITY, VIEWS, GetMemory, GetMessage, Read, SearchMemory
 from steadfact_core.recall.relevance import concerns_at
 from steadfact_core.schemas.requests import Search
-from steadfact_core.usecases import paging, searching
+from steadfact_core.usecases import paging
 from steadfact_core.usecases.call import Call
+from steadfact_core.usecases.recalling import searching
 
 _STANDING_RELATIVITY = 0.5
 """A preference that governs every reply concerns every query, so it scores at least this."""
@@ -51,21 +52,21 @@ def list_memories(call: Call, request: GetMemory) -> Data:
 
 
 def get_memory(call: Call, memory_id: str) -> Data:
-    with call.open() as book:
-        return items.detail(book.state.memory(memory_id), call.now) | {"user_id": call.user_id}
+    with call.open() as ledger:
+        return items.detail(ledger.state.shown_memory(memory_id), call.now) | {"user_id": call.user_id}
 
 
 def recent_messages(call: Call, request: GetMessage) -> Data:
-    with call.open() as book:
-        said = book.state.conversation(request.conversation_id)
+    with call.open() as ledger:
+        said = list(filter(ledger.state.is_shown, ledger.state.conversation(request.conversation_id)))
     newest_first = ((paging.START, items.message(each)) for each in reversed(said))
     recent, _ = paging.page(call.owner, "messages", newest_first, request.message_limit_number)
     return {"message_detail_list": recent[::-1]}
 
 
 def _memories(call: Call) -> list[Memory]:
-    with call.open() as book:
-        return sorted(book.state.memories.values(), key=lambda memory: (memory.revision, memory.id))
+    with call.open() as ledger:
+        return sorted(ledger.state.shown_memories.values(), key=lambda memory: (memory.revision, memory.id))
 
 
 def _admitted(memories: list[Memory], request: Read, call: Call) -> list[Memory]:
@@ -75,7 +76,7 @@ def _admitted(memories: list[Memory], request: Read, call: Call) -> list[Memory]
         for memory in memories
         if request.wants(memory.profile.kind)
         and items.is_live(memory, call.now)
-        and memory.profile.labels.audience in (None, request.agent_id)
+        and memory.profile.labels.is_visible_to(request.agent_id)
         and passes(memory)
     ]
 

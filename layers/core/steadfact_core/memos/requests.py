@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from steadfact_core.domain.memories import MemoryKind
+from steadfact_core.domain.records.memories import MemoryKind
 from steadfact_core.memos.envelope import Empty, Unsupported
 from steadfact_core.schemas.fields import MAX_MESSAGES, Ids, LongText, Many, Metadata, Name, Tags, Text
 from steadfact_core.schemas.requests import NewMessage

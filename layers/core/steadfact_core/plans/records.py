@@ -5,6 +5,8 @@ the exchanges or messages that the plan before it did not have.
 
     plans/{owner}/{lineage}/pack-{name}
     plans/{owner}/{lineage}/plan-{name}
+
+A plan's id adds a key, which is stored nowhere. See `sealing`.
 """
 
 import json
@@ -47,7 +49,7 @@ class Packed(BaseModel):
 
 
 class Manifest(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     kind: Literal["plan"] = "plan"
     lineage: Hex
     name: Hex
@@ -58,20 +60,18 @@ class Manifest(BaseModel):
     plan: Plan
     history: list[Entry[Ref]]
     packs: dict[Hex, Packed]
-
-    @property
-    def id(self) -> str:
-        return f"plan_{self.lineage}{self.name}"
+    lock: str | None = None
+    """Tells the key in the plan's id from any other. The id of a plan of format 1 has none."""
 
 
 class Pack(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     kind: Literal["pack"] = "pack"
     lineage: Hex
     name: Hex
     written_at: AwareDatetime
     bodies: dict[str, dict[str, Any]]
-    """Exchanges or messages, by digest."""
+    """Exchanges or messages, with their secrets sealed, by the digest of what was sent."""
 
 
 RECORD: TypeAdapter[Manifest | Pack] = TypeAdapter(Annotated[Manifest | Pack, Field(discriminator="kind")])

@@ -1,7 +1,8 @@
 """Keeps the message index in step with a user's commits."""
 
-from steadfact_core.domain.events import Commit, Embedded, Erased, Forgotten, Said
-from steadfact_core.domain.state import State
+from steadfact_core.domain.folding.state import State
+from steadfact_core.domain.records.events import Commit, Embedded, Erased, Forgotten, Said
+from steadfact_core.ledger.folds import Fold
 from steadfact_core.recall.messages import MessageIndex
 from steadfact_core.recall.vectors import Encoder
 
@@ -20,9 +21,8 @@ class FollowingIndex:
             self.messages = MessageIndex(encoder.dimensions)
             self.messages.put_many(state.messages.values())
 
-    @property
-    def encoder_name(self) -> str:
-        return self._encoder.name
+    def is_fit_to_save(self, state: State) -> bool:
+        return state.encoder == self._encoder.name
 
     @property
     def nbytes(self) -> int:
@@ -57,3 +57,8 @@ class FollowingIndex:
 
     def to_bytes(self) -> bytes:
         return self.messages.to_bytes()
+
+
+def message_index(fold: Fold) -> MessageIndex:
+    assert isinstance(fold.follower, FollowingIndex), "this function is not set to index messages"
+    return fold.follower.messages

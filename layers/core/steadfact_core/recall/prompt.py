@@ -1,44 +1,54 @@
-"""Words the hits of `/context` for a model."""
+"""Words the hits of `/context` for a model, a line for each. Every stored word stands inside quotation marks."""
 
-from collections.abc import Sequence
+from datetime import datetime
 
-from steadfact_core.schemas.replies import Hit
+from steadfact_core.schemas.replies import Hit, Notice
 from steadfact_core.text.prompt_block import block, quoted
 
+FRAME = len(block(["-"])) - 2
+"""What a block takes besides its lines and their ends."""
 _LONGEST_PENDING = 600
-_FRAME = len(block(["-"])) - 2
 
 
-def render(items: Sequence[Hit], standing: Sequence[Hit]) -> str:
-    return block([*map(_line, items), *(_line(hit, standing=True) for hit in standing)])
+def notice_line(notice: Notice) -> str:
+    return f"- (notice) {notice.text}"
 
 
-def fit(items: Sequence[Hit], standing: Sequence[Hit], max_chars: int) -> tuple[list[Hit], list[Hit]]:
-    """The hits whose prompt fits. They are kept whole or left out, in order of precedence."""
-    room = max_chars - _FRAME
-    kept: tuple[list[Hit], list[Hit]] = [], []
-    for is_standing, hits in enumerate((items, standing)):
-        for hit in hits:
-            if (size := len(_line(hit, standing=bool(is_standing))) + 1) <= room:
-                kept[is_standing].append(hit)
-                room -= size
-    return kept
-
-
-def _line(hit: Hit, *, standing: bool = False) -> str:
+def line(hit: Hit, label: str | None = None) -> str:
+    if hit.type == "message":
+        asked = hit.in_reply_to
+        return passage_line(hit.text, hit.said_at, hit.role, hit.speaker, asked, is_outdated=hit.superseded)
     text = hit.text
     if hit.type == "pending":
         label = "just said"
-        text = text if len(text) <= _LONGEST_PENDING else f"{text[:_LONGEST_PENDING]}…"
+        text = shortened(text, _LONGEST_PENDING)
     elif hit.type == "instruction":
         label = "for now, overriding what follows"
-    else:
-        label = "always applies" if standing else hit.kind or "memory"
-    notes = [label, hit.said_at.date().isoformat()]
+    notes = [label or hit.kind or "memory", hit.said_at.date().isoformat()]
+    if hit.owner:
+        notes.append(f"shared by {quoted(hit.owner)}")
     if hit.speaker:
         notes.append(f"said by {quoted(hit.speaker)}")
-    if subject := hit.title or hit.about:
-        notes.append(f"about {quoted(subject)}")
+    if hit.title:
+        notes.append(f"about {quoted(hit.title)}")
+    elif hit.about:  # these words may be the old value, which the new text is not about
+        notes.append(f"replaces what was said about {quoted(hit.about)}")
     if hit.contested_by:
         notes.append("since disputed, so confirm it")
     return f"- ({'; '.join(notes)}) {quoted(text)}"
+
+
+def passage_line(
+    text: str, said_at: datetime, role: str | None, speaker: str | None, asked: str | None, *, is_outdated: bool
+) -> str:
+    who = "the assistant, not the user," if role == "assistant" else quoted(speaker) if speaker else "the user"
+    notes = [f"{who} said", said_at.date().isoformat()]
+    if asked:
+        notes.append(f"in reply to {quoted(asked)}")
+    if is_outdated:
+        notes.append("since outdated")
+    return f"- ({'; '.join(notes)}) {quoted(text)}"
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"

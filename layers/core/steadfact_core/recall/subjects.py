@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from steadfact_core.domain.memories import Memory
+from steadfact_core.domain.records.memories import Memory
 from steadfact_core.text.terms import content_terms, is_pair
 
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")

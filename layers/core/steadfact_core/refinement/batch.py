@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from secrets import token_hex
 
-from steadfact_core.domain.events import Event
+from steadfact_core.domain.folding.state import State
 from steadfact_core.domain.owners import Owner
-from steadfact_core.domain.state import State
+from steadfact_core.domain.records.events import Event
 from steadfact_core.ledger.folds import Fold
 from steadfact_core.ledger.ledger import Decide
 from steadfact_core.service import Service
@@ -22,6 +22,8 @@ class Batch:
         self._basis: int | None = None
         self._unsaved: list[Event] = []
         self._alters_memories = False
+        self.has_deleted = False
+        """Once it has, the messages in hand may have lost words, and must be fetched again."""
 
     def new_id(self, prefix: str) -> str:
         return self.owner.id(prefix, token_hex(16))
@@ -35,11 +37,11 @@ class Batch:
         """The fold, with every memory decided so far in it."""
         if self._alters_memories:
             self.save()
-        with self.service.ledger.open(self.owner, latest=False) as book:
+        with self.service.ledger.open(self.owner, latest=False) as ledger:
             if self._basis is None:
-                self._basis = book.state.basis
-            self._check(book.state)
-            yield book.fold
+                self._basis = ledger.state.basis
+            self._check(ledger.state)
+            yield ledger.fold
 
     def save(self, last: Decide = lambda _: ()) -> None:
         """Commits what was added, followed by the events that `last` decides on."""
@@ -48,10 +50,16 @@ class Batch:
             self._check(state)
             return [*self._unsaved, *last(state)]
 
-        with self.service.ledger.open(self.owner, latest=False) as book:
-            book.commit(decide)
-            self._basis = book.state.basis
+        with self.service.ledger.open(self.owner, latest=False) as ledger:
+            ledger.commit(decide)
+            self._basis = ledger.state.basis
         self._unsaved, self._alters_memories = [], False
+
+    def save_deletion(self, deletion: Decide) -> None:
+        """A scrub leaves the tombstone's own commit alone, so nothing else may share it."""
+        self.save()
+        self.save(deletion)
+        self.has_deleted = True
 
     def _check(self, state: State) -> None:
         if state.basis != self._basis:

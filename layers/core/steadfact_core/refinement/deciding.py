@@ -1,30 +1,31 @@
 """What becomes of each statement: a memory, a version, an instruction, a deletion, or only history."""
 
-from secrets import token_bytes
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from steadfact_core.domain.admission import Claim, Result, admit
-from steadfact_core.domain.events import Decided, Event
-from steadfact_core.domain.forgetting import Selection, forget
-from steadfact_core.domain.instructions import instruct
-from steadfact_core.domain.memories import MemoryKind, Profile, Version
-from steadfact_core.domain.state import State
-from steadfact_core.domain.tasks import Decision, Finding, Task
+from steadfact_core.domain import policy
+from steadfact_core.domain.records.memories import MemoryKind, Profile, Version
+from steadfact_core.domain.records.tasks import Task
+from steadfact_core.domain.remembering.admission import Claim, Place, Result, admit
+from steadfact_core.domain.remembering.instructions import instruct
+from steadfact_core.forgetting.reach import Selection
 from steadfact_core.recall.memories import MemoryIndex, Probe, memory_index
-from steadfact_core.refinement.advising import as_correction, assess, consult, findings_of
-from steadfact_core.refinement.batch import Batch, Outdated
+from steadfact_core.refinement.advising import as_correction, consult
+from steadfact_core.refinement.batch import Batch
+from steadfact_core.refinement.choosing import choose
+from steadfact_core.refinement.decisions import record
 from steadfact_core.refinement.embedding import stored
-from steadfact_core.refinement.listeners import is_for_the_listener
-from steadfact_core.refinement.neighbours import Neighbour, neighbours
-from steadfact_core.refinement.spoken_deletion import named_by
-from steadfact_core.refinement.statements import Statement
+from steadfact_core.refinement.foresight import Coming, briefed
+from steadfact_core.refinement.neighbours import Clues, Neighbour, neighbours
+from steadfact_core.refinement.periods import OpenPeriods
+from steadfact_core.refinement.spoken_deletion import delete, may_ask_to_forget, obey
+from steadfact_core.refinement.statements import CheckedStatement
 from steadfact_core.refinement.withheld import catching_purge
-from steadfact_core.refinement.wording import Wording, word
-from steadfact_judge import Fact, Gate, Reading
+from steadfact_core.refinement.wording import Wording, as_a_change, subject_of, word
+from steadfact_core.text.open_periods import lasts_until_payday
+from steadfact_judge import Gate, Reading
 
-STANDING_AT = 0.5
-_FEW_WORDS = 5
 _TALK_CHARS = 200
 
 
@@ -33,21 +34,32 @@ class Decider:
         self._batch, self._task = batch, task
         self._models = batch.service.models
         self._is_feedback = task.kind == "feedback"
+        self._briefed: Gate | None = None
+        self._periods = OpenPeriods(batch)
 
-    def decide(self, statement: Statement) -> None:
-        kind = statement.reading.kind
-        if kind == "forget":
-            self._forget(statement)
-        elif statement.is_lasting and not self._is_feedback and is_for_the_listener(statement):
-            self._record(statement, Result([], "history", "for_listener"))
-        elif statement.is_lasting or kind == "once" or self._is_feedback:
+    def foresee(self, statements: Sequence[CheckedStatement]) -> None:
+        """Asks now, in one call, what deciding these will need."""
+        if not (lasting := [each for each in statements if each.is_lasting]):
+            return
+        wordings = list(map(word, lasting))
+        probes = Probe.of([each.text for each in wordings], self._models.encoder)
+        with self._batch.look() as fold:
+            index = memory_index(fold, self._models.encoder)
+        near = [self._neighbours(each, index, probe) for each, probe in zip(lasting, probes, strict=True)]
+        self._briefed = briefed(self._models.gate, list(map(Coming, lasting, wordings, near)))
+
+    def decide(self, statement: CheckedStatement, *, is_correction: bool = False) -> None:
+        self._periods.settle(statement)
+        if may_ask_to_forget(statement):
+            obey(self._batch, self._task, statement)
+        elif is_correction or statement.is_lasting or (statement.purpose == "instruction" and not self._is_feedback):
             self._keep(statement)
         else:
-            self._record(statement, Result([], "history", kind))
+            record(self._batch, statement, Result([], "history", _why_not_kept(statement)))
 
-    def _keep(self, statement: Statement) -> None:
+    def _keep(self, statement: CheckedStatement) -> None:
         message, encoder = statement.turn.message, self._models.encoder
-        wording = word(statement, self._models.judge)
+        wording = word(statement)
         [probe] = Probe.of([wording.text], encoder)
         with self._batch.look() as fold:
             index = memory_index(fold, encoder)
@@ -55,36 +67,55 @@ class Decider:
             scope_ended = fold.state.ended_scopes.get(message.scope_id or "", 0)
         if purge_id := catching_purge(self._models, wording.text, probe, withheld):
             selection = Selection(sentences=[message.source(statement.span)])
-            return self._delete(statement, selection, purge_id, Result([], "forgotten", "deleted"))
+            return delete(self._batch, statement, selection, purge_id, Result([], "forgotten", "deleted"))
 
         claim = self._claim(statement, wording, probe)
         if not self._is_feedback and _is_for_now(statement, wording):
-            period_end, new_id = wording.period_end, self._batch.new_id("ins")
+            period_end, new_id = wording.period_end or self._periods.end_of(statement), self._batch.new_id("ins")
             result = instruct(new_id, message, claim.version, period_end=period_end, scope_ended=scope_ended)
-            return self._record(statement, result)
+            return record(self._batch, statement, result)
 
         near = self._neighbours(statement, index, probe)
-        found = consult(self._models.gate, claim, wording.compared, statement.reading, near)
+        gate = self._briefed or self._models.gate
+        found = consult(gate, claim, wording.compared, statement.reading, near, is_hosted=self._models.is_hosted)
         advice = as_correction(found) if self._is_feedback else found.advice
         if found.breaks_policy:
             result = Result([], "history", "policy")
         elif not (statement.is_lasting or advice.changes):
             result = Result([], "history", "no_target")
+        elif (rivals := advice.changes or advice.disputes) and not advice.repeats:
+            result = admit(self._rival_claim(statement, wording, claim, rivals[0]), advice)
         else:
             result = admit(claim, advice)
-        return self._record(statement, result, found.findings)
+        return record(self._batch, statement, result, found.findings)
 
-    def _neighbours(self, statement: Statement, index: MemoryIndex, probe: Probe) -> list[Neighbour]:
-        message = statement.turn.message
-        is_elliptical = self._is_feedback or statement.is_dependent or sum(map(_worth, probe.terms)) <= _FEW_WORDS
-        said = " ".join(each.text[-_TALK_CHARS:] for each in statement.turn.before[-2:]) if is_elliptical else ""
-        talk = Probe.of([said], self._models.encoder)[0] if said and index.memories else None
-        audiences, at = (message.labels.audience,), message.chat_time
+    def _neighbours(self, statement: CheckedStatement, index: MemoryIndex, probe: Probe) -> list[Neighbour]:
+        message, reading = statement.turn.message, statement.reading
+        may_change = self._is_feedback or policy.may_change(reading.changes)
+        is_elliptical = self._is_feedback or statement.is_elliptical
+        said = " ".join(each.text[-_TALK_CHARS:] for each in statement.turn.before[-2:])
+        is_telling = said and index.memories and may_change and is_elliptical
+        talk = Probe.of([said], self._models.encoder)[0] if is_telling else None
+        clues = Clues(probe, policy.categories(reading.categories), may_change, is_elliptical, talk)
         return neighbours(
-            index, probe, audiences=audiences, speaker=message.name, at=at, talk=talk, is_elliptical=is_elliptical
+            index, clues, audiences=(message.labels.audience,), speaker=message.name, at=message.chat_time
         )
 
-    def _claim(self, statement: Statement, wording: Wording, probe: Probe) -> Claim:
+    def _rival_claim(self, statement: CheckedStatement, wording: Wording, claim: Claim, rival: Place) -> Claim:
+        """The claim as a version of that memory, whose subject it keeps and among whose choices it chooses."""
+        models, profile, version = self._models, rival.memory.profile, claim.version
+        # "I've moved to York" stands alone. "Use Slack from now on" seems to, and does not say what for.
+        needs_subject = statement.is_elliptical or profile.kind == "preference"
+        subject = subject_of(rival, models.tagger) if needs_subject or profile.choices else None
+        if profile.choices:
+            value = choose(models.judge, subject or profile.key or "", profile.choices, wording.compared)
+            version = replace(version, value=value)
+        if needs_subject and (change := as_a_change(wording, subject)) != wording:
+            vector = stored(models.encoder.encode([change.text]), models.encoder)
+            version = replace(version, text=change.text, quoted=change.quoted, subject=change.subject, vector=vector)
+        return Claim(claim.profile, version)
+
+    def _claim(self, statement: CheckedStatement, wording: Wording, probe: Probe) -> Claim:
         message, reading = statement.turn.message, statement.reading
         profile = describe(Profile(self._batch.new_id("mem"), "fact", message.labels, message.name), reading)
         version = Version(
@@ -103,64 +134,21 @@ class Decider:
         )
         return Claim(profile, version)
 
-    def _forget(self, statement: Statement) -> None:
-        named = named_by(self._batch, statement, self._task.id)
-        if not (selection := named.selection):
-            return self._record(statement, Result([], "history", "forget_unsure"), candidates=named.candidates)
-        reason = "forget" if selection.versions or selection.sentences else "forget_queued"
-        return self._delete(statement, selection, self._task.id, Result([], "forgotten", reason), named.candidates)
-
-    def _delete(
-        self, statement: Statement, selection: Selection, task_id: str, result: Result, candidates: tuple[str, ...] = ()
-    ) -> None:
-        said_by = statement.turn.message.chat_time
-        decided = self._decided(statement, result, (), candidates)
-
-        def deletion(state: State) -> list[Event]:
-            return [*forget(state, selection, task_id, said_by=said_by, new_salt=token_bytes(16)).events, decided]
-
-        # A scrub leaves the tombstone's own commit alone, so nothing else may share it.
-        self._batch.save()
-        self._batch.save(deletion)
-        raise Outdated  # the deletion may have cut the messages in hand
-
-    def _record(
-        self, statement: Statement, result: Result, findings: tuple[Finding, ...] = (), candidates: tuple[str, ...] = ()
-    ) -> None:
-        events = [*result.events, self._decided(statement, result, findings, candidates)]
-        self._batch.add(events, alters_memories=bool(result.events))
-
-    def _decided(
-        self, statement: Statement, result: Result, findings: tuple[Finding, ...], candidates: tuple[str, ...]
-    ) -> Decided:
-        reading = statement.reading
-        findings = findings or findings_of(assess(Gate(self._models.judge), Fact(statement.text, "chat"), (), reading))
-        start, end = statement.span
-        decision = Decision(
-            start,
-            end,
-            reading.kind,
-            result.outcome,
-            result.reason,
-            findings,
-            result.memory_id,
-            result.version,
-            candidates,
-        )
-        return Decided(statement.turn.message.id, decision)
-
 
 def describe(profile: Profile, reading: Reading, kind: MemoryKind | None = None) -> Profile:
     kind = kind or ("preference" if reading.kinds["preference"] > reading.kinds["fact"] else "fact")
-    return replace(profile, kind=kind, standing=kind == "preference" and reading.standing >= STANDING_AT)
+    standing = kind == "preference" and reading.standing >= policy.STANDING_AT
+    categories = policy.categories(reading.categories) if reading.categories else None
+    return replace(profile, kind=kind, standing=standing, categories=categories)
 
 
-def _worth(term: str) -> float:
-    """A Chinese word of two characters makes about four terms."""
-    return 1 if term.isascii() else 0.25
+def _why_not_kept(statement: CheckedStatement) -> str:
+    if statement.voice != "own":
+        return statement.voice
+    return statement.reading.kind if statement.reading.kind in ("discussion", "passing") else "not_lasting"
 
 
-def _is_for_now(statement: Statement, wording: Wording) -> bool:
+def _is_for_now(statement: CheckedStatement, wording: Wording) -> bool:
     """A preference for a stated period must not replace the lasting one."""
     kind = statement.reading.kind
-    return kind == "once" or (kind == "preference" and wording.period_end is not None)
+    return kind == "once" or (kind == "preference" and bool(wording.period_end or lasts_until_payday(statement.text)))

@@ -2,21 +2,26 @@
 
 from msgspec.structs import replace
 
-from steadfact_core.domain import editing
-from steadfact_core.domain.admission import Advice, Claim, Result, admit
-from steadfact_core.domain.choices import stated_choice
-from steadfact_core.domain.memories import Memory, Version
-from steadfact_core.domain.tasks import Decision, Draft, Ruling, Task
+from steadfact_core.domain.records.memories import Memory, Version
+from steadfact_core.domain.records.reasons import NEVER_STORE
+from steadfact_core.domain.records.tasks import Decision, Draft, Ruling, Task
+from steadfact_core.domain.remembering import editing
+from steadfact_core.domain.remembering.admission import Advice, Claim, Result, admit
+from steadfact_core.domain.remembering.choices import stated_choice
 from steadfact_core.recall.memories import Probe, memory_index
 from steadfact_core.refinement.advising import Consultation, consult
 from steadfact_core.refinement.batch import Batch
 from steadfact_core.refinement.deciding import describe
 from steadfact_core.refinement.embedding import stored
-from steadfact_core.refinement.neighbours import neighbours
+from steadfact_core.refinement.neighbours import Clues, neighbours
+from steadfact_core.refinement.screening import headings
+from steadfact_core.refinement.sensitivity import Sieve
 from steadfact_core.refinement.withheld import catching_purge
 
 
 def rule_on(batch: Batch, task: Task, draft: Draft) -> Ruling:
+    if ruling := _screened(batch, draft):
+        return ruling
     models, audience, at = batch.service.models, draft.profile.labels.audience, task.created_at
     [probe] = Probe.of([draft.text], models.encoder)
     with batch.look() as fold:
@@ -26,19 +31,22 @@ def rule_on(batch: Batch, task: Task, draft: Draft) -> Ruling:
 
     [reading] = models.judge.read([draft.text])
     vector = stored(probe.vector, models.encoder)
-    version = Version(0, draft.text, "active", "new", at, None, at, draft.origin, value=draft.value, vector=vector)
+    since = draft.valid_from or at
+    version = Version(0, draft.text, "active", "new", since, None, at, draft.origin, value=draft.value, vector=vector)
     claim = Claim(describe(draft.profile, reading, draft.kind), version)
-    near = neighbours(index, probe, audiences=(audience,), speaker=None, at=at)
-    found = consult(models.gate, claim, draft.text, reading, near)
+    near = neighbours(
+        index, Clues(probe, claim.profile.categories or ()), audiences=(audience,), speaker=None, at=since
+    )
+    found = consult(models.gate, claim, draft.text, reading, near, is_hosted=models.is_hosted)
 
     if catching_purge(models, draft.text, probe, withheld):
         result = Result([], "refused", "deleted")
-    elif keyed:  # another write took the key while this one waited
+    elif keyed:  # another write took the key while this one waited, or it had to be screened
         is_outdone = keyed.current.recorded_at > at
         result = Result([], "backfilled", "late", keyed.id) if is_outdone else _write_to(keyed, draft, claim)
     else:
         result = _admit_keyed(draft, claim, found) if draft.profile.key else _admit(claim, found)
-    batch.add(result.events)
+    batch.add(editing.keep_as_asked(index.memories.get(result.memory_id or ""), draft, result.events))
     assessment = found.assessment
     return Ruling(
         Decision(0, 0, reading.kind, result.outcome, result.reason, found.findings, result.memory_id, result.version),
@@ -48,6 +56,18 @@ def rule_on(batch: Batch, task: Task, draft: Draft) -> Ruling:
         assessment.duplicates,
         assessment.disputes,
     )
+
+
+def _screened(batch: Batch, draft: Draft) -> Ruling | None:
+    """None when the draft is to go on to the judge. Its caller is waiting, so it is refused whole, not trimmed."""
+    with batch.look() as fold:
+        never_store = fold.state.never_store
+    if never_store:
+        sieve, profile = Sieve(batch.service.models, never_store), draft.profile
+        [reading] = sieve.caught_in([draft.text]) if draft.text else [None]
+        if reading or sieve.labels_among([*headings(profile), *profile.labels.entries().values()]):
+            return Ruling(Decision(0, 0, reading.kind if reading else profile.kind, "refused", NEVER_STORE))
+    return Ruling(Decision(0, 0, draft.profile.kind, "history", "may_be_stored")) if draft.is_a_trial else None
 
 
 def _admit(claim: Claim, found: Consultation) -> Result:
@@ -74,5 +94,5 @@ def _admit_keyed(draft: Draft, claim: Claim, found: Consultation) -> Result:
 
 
 def _write_to(memory: Memory, draft: Draft, claim: Claim, *, same_words: bool = False) -> Result:
-    events = editing.overwrite(memory, draft, claim.said_at, same_words=same_words)
+    events = editing.overwrite(memory, draft, claim.version.recorded_at, same_words=same_words)
     return Result(events, "joined" if same_words else "updated", "explicit", memory.id)

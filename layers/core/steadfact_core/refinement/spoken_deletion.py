@@ -1,58 +1,66 @@
-""" "Forget…" deletes what it clearly names, and only what was said before it."""
+"""A spoken deletion needs the reader to hear a request, its words to be a plain command, and its object to be sure."""
 
-from dataclasses import dataclass
+from secrets import token_bytes
 
-from steadfact_core.domain.admission import Place
-from steadfact_core.domain.forgetting import Selection
-from steadfact_core.domain.memories import Memory
-from steadfact_core.domain.messages import Message
-from steadfact_core.recall.memories import Probe, memory_index
+from steadfact_core.domain import policy
+from steadfact_core.domain.folding.state import State
+from steadfact_core.domain.records.events import Event
+from steadfact_core.domain.records.tasks import Task
+from steadfact_core.domain.remembering.admission import Result
+from steadfact_core.forgetting.reach import Selection, forget
+from steadfact_core.refinement.aiming import Aim
 from steadfact_core.refinement.batch import Batch
-from steadfact_core.refinement.naming import MAY_NAME_AT, NAMES_AT, name_memories
-from steadfact_core.refinement.neighbours import shares_voice
-from steadfact_core.refinement.statements import Statement
-
-_ASKS_AT = 0.6
-_INSTRUCTIONS_READ = 16
+from steadfact_core.refinement.decisions import decided, record
+from steadfact_core.refinement.statements import CheckedStatement
+from steadfact_core.text.commands import Command, commands
 
 
-@dataclass(frozen=True)
-class Named:
-    selection: Selection | None
-    """None when nothing is to be deleted."""
-    candidates: tuple[str, ...]
+def may_ask_to_forget(statement: CheckedStatement) -> bool:
+    """A plain command that the reader took for talk deletes nothing, but the assistant must be told so."""
+    if statement.purpose != "history" or statement.voice != "own":
+        return statement.purpose == "deletion"
+    return bool(commands(statement.text))
 
 
-def named_by(batch: Batch, statement: Statement, task_id: str) -> Named:
-    message, models = statement.turn.message, batch.service.models
-    audiences = (None, message.labels.agent_id)
+def obey(batch: Batch, task: Task, statement: CheckedStatement) -> None:
+    aim, heard = Aim(batch, statement.turn), _commands_in(statement)
+    targets = [aim.of(command) for command in heard]
+    versions = [place for each in targets for place in each.versions]
+    sentences = [source for each in targets for source in each.sentences]
+    names_something = any(each.may_name_what_waits for each in targets)
     with batch.look() as fold:
-        state, index = fold.state, memory_index(fold, models.encoder)
-        instructions = [
-            each
-            for each in state.instructions.values()
-            if each.source.said_at <= message.chat_time < each.expires_at and each.labels.audience in audiences
-        ][-_INSTRUCTIONS_READ:]
         # What the request names may still be in a backlog that it has overtaken.
-        overtook = state.has_unjudged_before(message.revision, sparing=task_id)
+        overtook = fold.state.has_unjudged_before(statement.turn.message.revision, sparing=task.id)
+    if not (versions or sentences or (names_something and overtook)):
+        candidates = aim.candidates(statement.text)
+        return record(batch, statement, Result([], "history", "forget_unsure"), candidates=candidates)
 
-    def is_in_reach(memory: Memory) -> bool:
-        return shares_voice(memory, audiences, message.name) and bool(_said_before(memory, message))
-
-    [probe] = Probe.of([statement.text], models.encoder)
-    named = name_memories(models.judge, statement.text, index, probe, is_in_reach)
-    doubted = tuple(each.memory.id for each in [each for each in named if each.probability >= MAY_NAME_AT] or named)
-    if statement.reading.kinds["forget"] < _ASKS_AT:
-        return Named(None, doubted)
-    memories = [each.memory for each in named if each.probability >= NAMES_AT]
-    odds = models.judge.names(statement.text, [each.text for each in instructions]) if instructions else []
-    sentences = [each.source for each, p in zip(instructions, odds, strict=True) if p >= NAMES_AT]
-    if not (memories or sentences or overtook):
-        return Named(None, doubted)
-    versions = [place for memory in memories for place in _said_before(memory, message)]
-    selection = Selection(versions, sentences, request=message.source(statement.span))
-    return Named(selection, tuple(memory.id for memory in memories) or doubted)
+    spans = [statement.span, *(span for command in heard for span in (command.span, command.reason) if span)]
+    request = statement.turn.message.source((min(start for start, _ in spans), max(end for _, end in spans)))
+    selection = Selection(versions, sentences, request=request, names_what_waits=names_something)
+    result = Result([], "forgotten", "forget" if versions or sentences else "forget_queued")
+    return delete(batch, statement, selection, task.id, result, tuple(dict.fromkeys(m.id for m, _ in versions)))
 
 
-def _said_before(memory: Memory, request: Message) -> list[Place]:
-    return [Place(memory, version) for version in memory.versions if version.last_said <= request.chat_time]
+def delete(
+    batch: Batch,
+    statement: CheckedStatement,
+    selection: Selection,
+    task_id: str,
+    result: Result,
+    candidates: tuple[str, ...] = (),
+) -> None:
+    said_by = statement.turn.message.chat_time
+    decision = decided(statement, result, candidates=candidates)
+
+    def deletion(state: State) -> list[Event]:
+        return [*forget(state, selection, task_id, said_by=said_by, new_salt=token_bytes(16)).events, decision]
+
+    batch.save_deletion(deletion)
+
+
+def _commands_in(statement: CheckedStatement) -> list[Command]:
+    """The whole message is checked, since the reader's span may leave out a "don't" or an "except"."""
+    if statement.reading.kinds["forget"] < policy.ASKS_TO_FORGET_AT:
+        return []
+    return commands(statement.turn.message.content, within=statement.span)

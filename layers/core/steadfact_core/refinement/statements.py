@@ -1,140 +1,118 @@
-"""Finds the statements in a user's messages, and has the judge read each."""
+"""Has the reader find the statements in some turns, and checks what it points at against the text."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import pairwise
 
-from steadfact_core.domain.messages import BLANK, Message, Span
-from steadfact_core.recall.vectors import Encoder
-from steadfact_core.text.own_words import ends_role_play, own_sentences, sets_role_play
-from steadfact_core.text.sentences import clauses
-from steadfact_judge import Judge, Reading
+import steadfact_judge as advice
+from steadfact_core.domain import policy
+from steadfact_core.domain.records.messages import Message
+from steadfact_core.refinement.turns import Turn
+from steadfact_core.spans import BLANK, Span
+from steadfact_judge.reader import NOTHING
 
-_PRONOUN = re.compile(r"\W*(?:(?:he|she|they|his|her|their|it|its|that)\b|[他她它])", re.IGNORECASE)
-_DEPENDS_AT = 0.5
-_SURE = 0.8
-_SAME_SUBJECT = 0.5
-"""Clauses at least this alike in meaning tell one story: "I run every day and I love running"."""
-_SENTENCES_AT_ONCE = 32
+_KEPT_TEXT = re.compile(rf"[^{BLANK}\s](?:[^{BLANK}]*[^{BLANK}\s])?")
 
 
 @dataclass(frozen=True)
-class Turn:
-    """A message, as far as it is to be judged now."""
+class CheckedStatement:
+    """What a reader found, once its spans are known to lie in the turn's prose."""
 
-    message: Message
-    before: Sequence[Message]
-    """The conversation's last few messages up to this one."""
-    decided_to: int
-    sentences: Sequence[Span]
-    is_last: bool
-    """Whether these sentences finish the message."""
-
-    @classmethod
-    def of(cls, message: Message, before: Sequence[Message], decided_to: int) -> "Turn":
-        own = [] if _is_played(message, before) else own_sentences(message.content)
-        left = [span for span in own if span[1] > decided_to]
-        return cls(message, before, decided_to, left[:_SENTENCES_AT_ONCE], len(left) <= _SENTENCES_AT_ONCE)
-
-    def words(self, span: Span) -> str:
-        return self.message.content[span[0] : span[1]]
-
-
-@dataclass(frozen=True)
-class Statement:
     turn: Turn
     span: Span
-    reading: Reading
-    sentence: Span | None = None
-    """The sentence of which it is the only lasting part. The rest may be what says that things have changed."""
+    reading: advice.Reading
+    voice: str = "own"
+    """The reader's, or else "markup" or "passed_over" for words of which it said nothing."""
+    subject: Span | None = None
+    previous: Span | None = None
+    """The last statement before it in its message that was the user's own and lasting."""
+    context: tuple[Message, Span] | None = None
+    """The words that the reader says it leans on."""
+    wording: str | None = None
+    """The reader's own sentence for it, which nothing has checked yet."""
 
     @property
     def text(self) -> str:
         return self.turn.words(self.span)
 
     @property
+    def purpose(self) -> policy.Purpose:
+        return policy.purpose(self.voice, self.reading.kind, self.reading.durable)
+
+    @property
     def is_lasting(self) -> bool:
-        return self.reading.kind in ("preference", "fact")
+        return self.purpose == "memory"
 
     @property
     def is_dependent(self) -> bool:
         """Whether it needs what was said just before it."""
-        return self.reading.dependent >= _DEPENDS_AT or bool(_PRONOUN.match(self.text))
+        return self.reading.dependent >= policy.DEPENDS_AT
+
+    @property
+    def is_elliptical(self) -> bool:
+        """Whether it leaves unsaid what it is about."""
+        return self.is_dependent or self.subject is None
 
 
-def read_turns(turns: Sequence[Turn], judge: Judge, encoder: Encoder) -> list[list[Statement]]:
-    """All the turns' sentences and clauses go to the judge in one batch."""
-    divisions = [{span: clauses(turn.message.content, span) for span in turn.sentences} for turn in turns]
-    texts = dict.fromkeys(
-        turn.words(span)
-        for turn, division in zip(turns, divisions, strict=True)
-        for sentence, parts in division.items()
-        for span in (sentence, *parts)
-    )
-    readings = dict(zip(texts, judge.read(list(texts)) if texts else (), strict=True))
-    found = []
-    for turn, division in zip(turns, divisions, strict=True):
-        statements = [each for whole in division for each in _divide(turn, whole, division[whole], readings, encoder)]
-        found.append([each for each in _join_dependents(statements) if each.span[0] >= turn.decided_to])
-    return found
+def read_turns(turns: Sequence[Turn], reader: advice.Reader) -> list[list[CheckedStatement]]:
+    """Every word of a turn that is not decided yet comes back in exactly one statement."""
+    found = reader.read(list(map(as_shown, turns))) if turns else []
+    if len(found) != len(turns):
+        raise advice.JudgeError("INVALID_RESPONSE")
+    return [list(_accounted_for(turn, statements)) for turn, statements in zip(turns, found, strict=True)]
 
 
-def _divide(
-    turn: Turn, sentence: Span, parts: Sequence[Span], readings: Mapping[str, Reading], encoder: Encoder
-) -> list[Statement]:
-    whole = Statement(turn, sentence, readings[turn.words(sentence)])
-    pieces = [Statement(turn, span, readings[turn.words(span)]) for span in parts]
-    lasting = [piece for piece in pieces if piece.reading.durable >= _SURE]
-    if (
-        lasting
-        and whole.is_lasting
-        and any(max(p.reading.kinds["forget"], p.reading.kinds["once"]) >= _SURE for p in pieces)
-    ):
-        return pieces
-    if len(pieces) < 2 or not lasting or any(piece.is_dependent for piece in lasting):
-        return [whole]
-    if len(lasting) > 1:
-        return pieces if _stand_apart(lasting, encoder) or not whole.is_lasting else [whole]
-    [only] = lasting
-    if whole.is_lasting:
-        is_rest_idle = all(piece.reading.durable <= 1 - _SURE for piece in pieces if piece is not only)
-        return [Statement(turn, only.span, only.reading, sentence)] if is_rest_idle else [whole]
-    # The reason given for a one-off or for a deletion belongs to it.
-    return [whole] if whole.reading.kind in ("once", "forget") else pieces
+def as_shown(turn: Turn) -> advice.Turn:
+    before = [advice.Said("user" if each.role == "user" else "assistant", each.text, each.name) for each in turn.before]
+    return advice.Turn(turn.message.content, turn.sentences, before, turn.message.name, turn.follows_play)
 
 
-def _stand_apart(pieces: Sequence[Statement], encoder: Encoder) -> bool:
-    vectors = encoder.encode([piece.text for piece in pieces])
-    return all(float(one @ other) < _SAME_SUBJECT for one, other in combinations(vectors, 2))
-
-
-def _join_dependents(statements: Sequence[Statement]) -> Iterator[Statement]:
-    """ "I have a dog. He is called Rex." is one statement."""
-    held: Statement | None = None
-    for each in statements:
-        if held and _continues(held, each):
-            held = Statement(each.turn, (held.span[0], each.span[1]), held.reading)
+def _accounted_for(turn: Turn, found: Sequence[advice.Statement]) -> Iterator[CheckedStatement]:
+    done, previous = 0, None
+    for each in found:
+        start, end = each.span
+        if start < done or not _is_prose(turn, each.span):
             continue
-        if held:
-            yield held
-        held = each
-    if held:
-        yield held
+        has_subject = each.subject and start <= each.subject[0] < each.subject[1] <= end
+        subject = each.subject if has_subject else None
+        statement = CheckedStatement(
+            turn, each.span, each.reading, each.voice, subject, previous, _context(turn, each), each.wording
+        )
+        if start >= turn.decided_to:
+            yield from _passed_over(turn, max(done, turn.decided_to), start)
+            yield statement
+            done = end
+        previous = each.span if statement.is_lasting else previous
+    yield from _passed_over(turn, max(done, turn.decided_to), turn.end)
 
 
-def _continues(first: Statement, second: Statement) -> bool:
-    between = first.turn.words((first.span[1], second.span[0]))
-    is_adjacent = BLANK not in between and not any(map(str.isalnum, between))
-    are_alike = (first.is_lasting and second.is_lasting) or first.reading.kind == second.reading.kind == "once"
-    return is_adjacent and are_alike and second.is_dependent
+def _context(turn: Turn, statement: advice.Statement) -> tuple[Message, Span] | None:
+    if not (context := statement.context):
+        return None
+    if context.before is None:
+        return (turn.message, context.span) if _is_prose(turn, context.span) else None
+    if context.before not in range(len(turn.before)):
+        return None
+    message, (start, end) = turn.before[context.before], context.span
+    is_there = 0 <= start < end <= len(message.content) and BLANK not in message.content[start:end]
+    return (message, context.span) if is_there else None
 
 
-def _is_played(message: Message, before: Sequence[Message]) -> bool:
-    """Whether the user took on a character earlier in the conversation, and has not dropped it."""
-    if ends_role_play(message.content):
+def _is_prose(turn: Turn, span: Span) -> bool:
+    """Whether it holds words, all from the sentences that were to be read."""
+    start, end = span
+    touched = [(first, last) for first, last in turn.sentences if first < end and start < last]
+    if not touched or start < touched[0][0] or end > touched[-1][1] or not any(map(str.isalnum, turn.words(span))):
         return False
-    for earlier in reversed(before):
-        if earlier.role == "user" and (sets_role_play(earlier.content) or ends_role_play(earlier.content)):
-            return sets_role_play(earlier.content)
-    return False
+    between = "".join(turn.words((one[1], other[0])) for one, other in pairwise(touched))
+    return BLANK not in between and not any(map(str.isalpha, between))
+
+
+def _passed_over(turn: Turn, start: int, end: int) -> Iterator[CheckedStatement]:
+    for found in _KEPT_TEXT.finditer(turn.message.content, start, end):
+        prose = (turn.words((max(first, found.start()), min(last, found.end()))) for first, last in turn.sentences)
+        if any(map(str.isalnum, "".join(prose))):
+            yield CheckedStatement(turn, found.span(), NOTHING, "passed_over")
+        elif any(map(str.isalpha, found[0])):
+            yield CheckedStatement(turn, found.span(), NOTHING, "markup")

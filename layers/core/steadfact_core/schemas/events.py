@@ -26,3 +26,5 @@ class Identity(BaseModel):
     subject: str = ""
     """The one user that an end user's token may act for; empty for a project key."""
     expires: int = 0
+    spaces: str = "[]"
+    """The other owners that an end user's token may read, as JSON, since API Gateway passes on no lists."""

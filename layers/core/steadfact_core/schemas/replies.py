@@ -86,6 +86,13 @@ class Receipt(BaseModel):
     plans: int = 0
 
 
+class Usage(BaseModel):
+    turns: int = Field(description="The user's turns that were read. One that was read again counts again.")
+    turns_sent: int = Field(description="Those of them that the hosted judge was asked to read.")
+    input_tokens: int
+    output_tokens: int
+
+
 class Task(BaseModel):
     task_id: str
     status: Literal["queued", "running", "completed", "failed"]
@@ -95,6 +102,7 @@ class Task(BaseModel):
     decisions: list[Decision] = []
     more_decisions: int = Field(0, description="How many did not fit this reply. Each message has its own.")
     receipt: Receipt | None = None
+    usage: Usage | None = Field(None, description="With a hosted judge: what it was asked, failed attempts included.")
 
 
 class Labelled(Record):
@@ -146,6 +154,7 @@ class Version(Record):
     sources: Many[Source] = []
     worded_by: Name | None = Field(None, description="The message whose words the text holds.")
     quoted: Source | None = Field(None, description="The turn that it answered, when the text includes that.")
+    subject: Stored | None = Field(None, description="Words from an earlier version that head the text.")
 
 
 class Memory(Labelled):
@@ -155,8 +164,11 @@ class Memory(Labelled):
     title: Caption | None = None
     speaker: Name | None = None
     standing: bool = False
+    categories: Tags = Field([], description="What it concerns, such as health or work.")
     choices: Tags = []
     expires_at: DerivedTime | None = None
+    expired: bool = Field(False, description="Whether `expires_at` has passed, so that it is no longer recalled.")
+    pinned: bool = False
     versions: Many[Version] = Field(min_length=1, max_length=_MAX_INNER_ITEMS)
     more_versions: int = Field(0, description="How many old versions did not fit this reply. An export has them all.")
     continued: bool = Field(False, description="In an export: these are older versions of the memory before.")
@@ -188,7 +200,11 @@ class Hit(BaseModel):
     conversation_id: str | None = None
     speaker: str | None = None
     role: str | None = None
+    in_reply_to: str | None = Field(None, description="In `history`: the question that the passage answers.")
+    owner: str | None = Field(None, description="The one of `also` whose memory it is; null for the user's own.")
     kind: Literal["preference", "fact"] | None = None
+    categories: list[str] = []
+    pinned: bool = False
     key: str | None = None
     title: str | None = None
     about: str | None = Field(None, description="The query's words for a subject that only an earlier version names.")
@@ -204,12 +220,28 @@ class Results(BaseModel):
     results: list[Hit]
 
 
+class Notice(BaseModel):
+    """What the assistant should say or ask."""
+
+    type: Literal["confirm_memory", "confirm_forget", "forgotten"]
+    text: str
+    memory_ids: list[str] = []
+
+
 class Context(BaseModel):
     items: list[Hit]
     standing: list[Hit]
+    notices: list[Notice] = []
+    profile: list[Hit] = []
+    history: list[Hit] = []
     prompt: str
     unrefined: int
     revision: int
+
+
+class UserProfile(BaseModel):
+    profile: list[Hit]
+    prompt: str
 
 
 class MemoryPage(BaseModel):

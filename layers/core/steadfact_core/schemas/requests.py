@@ -1,8 +1,8 @@
 """What callers send."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BeforeValidator, Field, StrictBool, TypeAdapter, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, StrictBool, TypeAdapter, model_validator
 
 from steadfact_core.schemas.fields import (
     MAX_MESSAGE_CHARS,
@@ -24,22 +24,56 @@ from steadfact_core.schemas.fields import (
 )
 
 Mode = Literal["async", "sync"]
+Part = Literal["items", "standing", "notices", "profile", "history"]
+Also = Annotated[
+    Many[Annotated[str, Field(min_length=1, max_length=128)]],
+    Field(max_length=4, description="More owners of this project, whose memories are read as well."),
+]
+DEFAULT_PROMPT_CHARS, MAX_PROMPT_CHARS = 8_000, 1_000_000
+
+
+TextType = Literal["text", "input_text", "output_text"]
+MediaType = Literal[
+    "image", "image_url", "input_image", "audio", "input_audio", "video", "video_url", "file", "input_file", "document"
+]
 
 
 class TextPart(Request):
-    type: Literal["text", "input_text", "output_text"] = "text"
+    type: TextType = "text"
     text: str
 
 
+class MediaPart(BaseModel):
+    """A picture, a sound or a file, with any other fields. Only its kind is stored, as in "[image]"."""
+
+    type: MediaType
+
+    @property
+    def text(self) -> str:
+        return f"[{self.type.removeprefix('input_').removesuffix('_url')}]"
+
+
+def _by_its_type(part: object) -> object:
+    if isinstance(part, MediaPart):
+        return part
+    given = part.get("type") if isinstance(part, dict) else None
+    if given in get_args(MediaType):
+        return MediaPart.model_validate(part)
+    if given not in (None, *get_args(TextType)):
+        raise ValueError(f"its type must be one of {', '.join(get_args(TextType) + get_args(MediaType))}")
+    return TextPart.model_validate(part)
+
+
 _Plain = Annotated[str, Field(max_length=MAX_MESSAGE_CHARS)]
-_Parts = Annotated[Many[TextPart], Field(max_length=MAX_TEXT_PARTS)]
+_Part = Annotated[MediaPart | TextPart, BeforeValidator(_by_its_type)]
+_Parts = Annotated[Many[_Part], Field(max_length=MAX_TEXT_PARTS)]
 _FORMS: dict[type, TypeAdapter[Any]] = {str: TypeAdapter(_Plain), list: TypeAdapter(_Parts)}
 
 
 def _in_its_form(content: object) -> object:
     """Left to itself, a union also reports why the value is not of the form that was never meant."""
     if type(content) not in _FORMS:
-        raise ValueError("it must be text, or a list of text parts")
+        raise ValueError("it must be text, or a list of parts")
     return _FORMS[type(content)].validate_python(content)
 
 
@@ -103,7 +137,9 @@ class AddMemory(Labelled):
     key: Name | None = Field(None, description="Writing to a key again changes the same memory.")
     title: Name | None = None
     kind: Literal["preference", "fact"] | None = Field(None, description="By default the judge says which.")
+    valid_from: Time | None = Field(None, description="Since when it has been true: now by default, and at the latest.")
     expires_at: Time | None = None
+    pinned: StrictBool | None = Field(None, description="A pinned memory is in every prompt.")
     choices: Tags = Field([], description="With a key: the values that a settings page offers.")
     value: Name | None = Field(None, description="The choice that `text` states, if it does not name it.")
 
@@ -118,18 +154,26 @@ class EditMemory(Request):
     text: Text | None = None
     title: Name | None = None
     value: Name | None = Field(None, description="The choice that `text` states, if it does not name it.")
+    pinned: StrictBool | None = Field(None, description="A pinned memory is in every prompt.")
+    expires_at: Time | None = None
+    never_expires: StrictBool = Field(False, description="Takes away the memory's `expires_at`.")
     expected_version: VersionNumber | None = None
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
-        if self.text is None and (self.title is None or self.value is not None):
-            raise ValueError("value needs text" if self.value else "give text or title")
+        if self.value is not None and self.text is None:
+            raise ValueError("value needs text")
+        if self.expires_at and self.never_expires:
+            raise ValueError("give expires_at or never_expires, not both")
+        if not (self.text or self.title or self.expires_at or self.never_expires) and self.pinned is None:
+            raise ValueError("give text, title, pinned, expires_at or never_expires")
         return self
 
 
 class ResolveVersion(Request):
     version: VersionNumber
     accept: StrictBool
+    keep_both: StrictBool = Field(False, description="Makes the held version a memory of its own, which is the reply.")
     expected_version: VersionNumber | None = None
 
 
@@ -167,6 +211,7 @@ class Search(Request):
     types: list[Literal["memory", "message"]] = Field(["memory", "message"], min_length=1, max_length=2)
     as_of: Time | None = None
     filter: Filter = Filter()
+    also: Also = []
     rerank: StrictBool = False
     explain: StrictBool = False
 
@@ -176,7 +221,13 @@ class AskContext(Request):
     conversation_id: Name | None = None
     scope_id: Name | None = None
     agent_id: Name | None = None
-    max_chars: int = Field(8_000, ge=0, le=1_000_000, strict=True, description="The most that `prompt` may have.")
+    max_chars: int = Field(
+        DEFAULT_PROMPT_CHARS, ge=0, le=MAX_PROMPT_CHARS, strict=True, description="The most that `prompt` may have."
+    )
+    chat_time: Time | None = Field(None, description='When the query is asked, for "last week" and for expiry.')
+    include: Many[Part] = Field(list(get_args(Part)), min_length=1, max_length=10, description="The parts wanted.")
+    filter: Filter = Filter()
+    also: Also = []
     at_revision: int | None = Field(
         None, ge=0, le=2**53, strict=True, description="Answer as at this revision, less what has been deleted since."
     )
@@ -187,12 +238,13 @@ class Forget(Request):
     memory_ids: Ids = []
     message_ids: Ids = []
     conversation_id: Name | None = None
+    before: Time | None = Field(None, description="All that was said or written earlier. A conversation narrows it.")
 
     @model_validator(mode="after")
     def _selects_one_way(self) -> Self:
-        selects = bool(self.memory_ids or self.message_ids or self.conversation_id)
+        selects = bool(self.memory_ids or self.message_ids or self.conversation_id or self.before)
         if selects == (self.query is not None):
-            raise ValueError("give either query, or at least one of memory_ids, message_ids and conversation_id")
+            raise ValueError("give either query, or any of memory_ids, message_ids, conversation_id and before")
         return self
 
 

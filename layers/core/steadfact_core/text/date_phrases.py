@@ -100,6 +100,15 @@ _LOOSE: tuple[tuple[re.Pattern[str], days.Reader], ...] = (
         days.han_date,
     ),
 )
+# A whole year or month is too common in a statement to date it, and is a fair thing to search by.
+_SOUGHT: tuple[tuple[re.Pattern[str], days.Reader], ...] = (
+    (
+        re.compile(r"(?<![\d.])(?P<year>(?:19|20)\d\d)(?:[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?))?)?(?!\d)"),
+        days.numbered,
+    ),
+    (_english(rf"(?P<end>)(?P<which>)(?P<month>{_SHORT_MONTH})(?:,? |,| of )(?P<year>\d{{4}})"), days.named_month),
+    (_english(rf"(?:{_SHORT_MONTH}\.? \d\d?|\d\d? {_SHORT_MONTH}) ?, ?\d{{4}}"), days.named_date),
+)
 
 
 class Phrase(NamedTuple):
@@ -119,11 +128,11 @@ def simplified(text: str) -> str:
     return text.translate(_SIMPLIFIED)
 
 
-def date_phrases(text: str) -> Iterator[Phrase]:
+def date_phrases(text: str, *, in_a_query: bool = False) -> Iterator[Phrase]:
     """In order; of two that overlap, the earlier and then the longer."""
     candidates = [
         Phrase(found, read, rules is _ANCHORED)
-        for rules in (_ANCHORED, _LOOSE)
+        for rules in (_ANCHORED, _LOOSE, _SOUGHT if in_a_query else ())
         for pattern, read in rules
         for found in pattern.finditer(text)
     ]

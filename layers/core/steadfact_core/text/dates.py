@@ -7,10 +7,10 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice
 from typing import NamedTuple
 
-from steadfact_core.domain.messages import Span
+from steadfact_core.spans import Span
 from steadfact_core.text.date_phrases import date_phrases, simplified
 from steadfact_core.text.date_roles import Role, Tense, role_of
-from steadfact_core.text.days import count_of
+from steadfact_core.text.days import count_of, day_of_this_month
 
 MAX_PHRASES = 50
 
@@ -43,11 +43,14 @@ class Dates(NamedTuple):
     """The first moment at which the sentence no longer holds, if it states one."""
 
 
-def resolve(text: str, said_at: datetime) -> Dates:
-    """The first MAX_PHRASES dates of a statement, counted from `said_at`, which is in the speaker's zone."""
+def resolve(text: str, said_at: datetime, *, is_a_rule: bool = False) -> Dates:
+    """The first MAX_PHRASES dates of a statement, counted from `said_at`, which is in the speaker's zone.
+
+    In a rule, "before the 25th" is of every month.
+    """
     text = simplified(text)
     tense = Tense.of(text)
-    dated = list(_dated(text, tense, said_at.date()))
+    dated = list(_dated(text, tense, said_at.date(), is_a_rule))
     mentions = tuple(mention for _, mention in dated)
     if hours := _HOURS.search(text):
         with suppress(OverflowError):
@@ -77,11 +80,11 @@ def _iso(mention: Mention) -> str:
     return first if first == last else f"{first}/{last}"
 
 
-def _dated(text: str, tense: Tense, today: date) -> Iterator[tuple[Role, Mention]]:
+def _dated(text: str, tense: Tense, today: date, is_a_rule: bool) -> Iterator[tuple[Role, Mention]]:
     start: date | None = None
     for phrase in islice(date_phrases(text), MAX_PHRASES):
         role = role_of(phrase, tense, has_start=start is not None)
-        if role is None:
+        if role is None or (is_a_rule and role is Role.BEFORE and phrase.read is day_of_this_month):
             continue
         # In "from next Monday until Friday", Friday is counted from that Monday.
         origin = start if start and (role is Role.FOR or not phrase.is_anchored) else today

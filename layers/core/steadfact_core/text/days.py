@@ -1,14 +1,11 @@
-"""From a date phrase to the days that it names.
-
-dateparser does the counting. Its own search takes "may", "second" and bare numbers for dates and lacks much everyday
-Chinese, so it is given only phrases that date_phrases.py found, in a wording that it reads.
-"""
+"""From a phrase that date_phrases.py found to the days that it names."""
 
 import re
 from calendar import monthrange
 from collections.abc import Callable
-from datetime import date, datetime, time, timedelta
-from functools import lru_cache
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
 
 Days = tuple[date, date]
 Reader = Callable[[re.Match[str], date, bool], Days]
@@ -19,6 +16,13 @@ COUNTS = {word: count for count, word in enumerate(_NUMBERS, 1)} | {"a": 1, "an"
 _HAN_DIGITS = "零一二三四五六七八九"
 _UNITS = {"天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year", "季度": "quarter"}
 _STEPS = {"上上": -2, "last": -1, "this past": -1, "上": -1, "next": 1, "下": 1, "下下": 2}
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WEEKDAYS = {
+    name: n
+    for names in (("mon", "tue", "wed", "thu", "fri", "sat", "sun"), "一二三四五六日")
+    for n, name in enumerate(names)
+} | {"天": 6}
+_NAMED_DAYS = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1, "day after tomorrow": 2}
 _HAN_DAYS = {"大前": -3, "前": -2, "昨": -1, "去": -1, "今": 0, "明": 1, "后": 2, "大后": 3}
 
 
@@ -34,30 +38,36 @@ def count_of(word: str | None) -> float:
     return (10 * _HAN_DIGITS.index(tens or "一") if ten else 0) + _HAN_DIGITS.index(ones or "零")
 
 
-@lru_cache(maxsize=1024)
-def _parsed(phrase: str, today: date, past: bool = False) -> date:
-    from dateparser.date import DateDataParser  # half a second to import and warm, so only once a date is met
+def _month(name: str) -> int:
+    return _MONTHS.index(name[:3].lower()) + 1
 
-    parser = DateDataParser(
-        languages=["en", "zh"],
-        settings={
-            "RELATIVE_BASE": datetime.combine(today, time()),
-            "PREFER_DATES_FROM": "past" if past else "future",
-            "TIMEZONE": "UTC",
-        },
+
+def _weekday(name: str, origin: date, past: bool = False) -> date:
+    """The first such day from `origin` on, or back."""
+    number = _WEEKDAYS[name[:3].lower()]
+    return (
+        origin - timedelta((origin.weekday() - number) % 7)
+        if past
+        else origin + timedelta((number - origin.weekday()) % 7)
     )
-    parsed = parser.get_date_data(phrase).date_obj
-    if parsed is None:
-        raise ValueError("no such day")
-    return parsed.date()
+
+
+def _anniversary(month: int, day: int, origin: date, past: bool) -> date:
+    """The first such day from `origin` on, or back. Eight years hold a 29 February."""
+    for away in range(9):
+        year = origin.year + (-away if past else away)
+        if day <= monthrange(year, month)[1] and (
+            (found := date(year, month, day)) == origin or (found < origin) == past
+        ):
+            return found
+    raise ValueError("no such day")
 
 
 def _shifted(day: date, count: float, unit: str) -> date:
     if count % 1:
         count, unit = {"year": (count * 12, "month"), "month": (count * 30, "day")}.get(unit, (count * 2, unit))
-    if unit == "quarter":
-        count, unit = count * 3, "month"
-    return _parsed(f"in {count:.0f} {unit}s" if count >= 0 else f"{-count:.0f} {unit}s ago", day)
+    days, months = {"day": (1, 0), "week": (7, 0), "month": (0, 1), "quarter": (0, 3), "year": (0, 12)}[unit]
+    return day + relativedelta(days=days * round(count), months=months * round(count))
 
 
 def _whole(unit: str, day: date) -> Days:
@@ -82,7 +92,7 @@ def _step(found: re.Match[str]) -> int:
 
 
 def named_day(found: re.Match[str], today: date, past: bool) -> Days:
-    return _whole("day", _parsed(found["day"].lower(), today))
+    return _whole("day", today + timedelta(_NAMED_DAYS.get(found["day"].lower(), 0)))
 
 
 def same_day(found: re.Match[str], today: date, past: bool) -> Days:
@@ -111,17 +121,16 @@ def weekend(found: re.Match[str], today: date, past: bool) -> Days:
 def weekday(found: re.Match[str], today: date, past: bool) -> Days:
     """The "last" Friday is the latest before yesterday, the "next" is next week's, and any other is the nearest."""
     if _step(found) > 0:
-        return _whole("day", _parsed(found["weekday"], _whole("week", today)[1]))
+        return _whole("day", _weekday(found["weekday"], _whole("week", today)[1] + timedelta(1)))
     if _step(found) < 0:
-        return _whole("day", _parsed(found["weekday"], today - timedelta(1), past=True))
-    return _whole("day", _parsed(found["weekday"], today + timedelta(1 if past else -1), past))
+        return _whole("day", _weekday(found["weekday"], today - timedelta(2), past=True))
+    return _whole("day", _weekday(found["weekday"], today, past))
 
 
 def weekday_of_week(found: re.Match[str], today: date, past: bool) -> Days:
-    name = found["weekday"] if found["weekday"].isascii() else "星期" + found["weekday"].replace("天", "日")
     if found["which"]:
-        return _whole("day", _parsed(name, _whole("week", _shifted(today, _step(found), "week"))[0] - timedelta(1)))
-    return _whole("day", _parsed(name, today + timedelta(1 if past else -1), past))
+        return _whole("day", _weekday(found["weekday"], _whole("week", _shifted(today, _step(found), "week"))[0]))
+    return _whole("day", _weekday(found["weekday"], today, past))
 
 
 def distance(found: re.Match[str], today: date, past: bool) -> Days:
@@ -139,18 +148,29 @@ def stretch_behind(found: re.Match[str], today: date, past: bool) -> Days:
 
 
 def named_month(found: re.Match[str], today: date, past: bool) -> Days:
+    month = _month(found["month"])
     if found["year"]:
-        first = _parsed(f"{found['month']} 1 {found['year']}", today)
+        first = date(int(found["year"]), month, 1)
     elif _step(found):
-        first = _parsed(f"{found['month']} 1", today.replace(day=1) + timedelta(_step(found)), _step(found) < 0)
+        first = _anniversary(month, 1, today.replace(day=1) + timedelta(_step(found)), _step(found) < 0)
     else:
-        first = _parsed(f"{found['month']} 1", today if past else today.replace(day=1) - timedelta(1), past)
+        first = _anniversary(month, 1, today.replace(day=1), past)
     days = _whole("month", first)
     return (days[1], days[1]) if found["end"] else days
 
 
 def named_date(found: re.Match[str], today: date, past: bool) -> Days:
-    return _whole("day", _parsed(found[0].lower().removeprefix("the "), today + timedelta(1 if past else -1), past))
+    words, numbers = re.findall("[a-z]{3,}", found[0].lower()), list(map(int, re.findall(r"\d+", found[0])))
+    if not words:
+        return _whole("day", date(*numbers))
+    month, (day, *year) = _month(next(word for word in words if word != "the")), numbers
+    return _whole("day", date(year[0], month, day) if year else _anniversary(month, day, today, past))
+
+
+def numbered(found: re.Match[str], today: date, past: bool) -> Days:
+    """2024, 2024-03 or 2024/3/9."""
+    unit = next(unit for unit in ("day", "month", "year") if found[unit])
+    return _whole(unit, date(int(found["year"]), int(found["month"] or 1), int(found["day"] or 1)))
 
 
 def day_of_this_month(found: re.Match[str], today: date, past: bool) -> Days:

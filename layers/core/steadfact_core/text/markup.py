@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from steadfact_core.domain.messages import Span
+from steadfact_core.spans import Span
 
 _OPENING = re.compile(
     r'(?P<fence>`{3,}+|~{3,}+(?=\w*\n)|"{3})|(?P<comment><!--|^[ \t]*+/\*)'

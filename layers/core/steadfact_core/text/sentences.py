@@ -3,10 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from steadfact_core.domain.messages import Span
-from steadfact_core.text.clauses import clauses
-
-__all__ = ["MAX_SENTENCE", "clauses", "sentences"]
+from steadfact_core.spans import Span
 
 MAX_SENTENCE = 400
 

@@ -20,28 +20,32 @@ _PAGE_BYTES = 3_000_000
 """Half of Lambda's 6 MB, so that a page can come back as an import however its JSON is spaced and escaped."""
 
 
-def position(owner: Owner, listing: str, cursor: str | None) -> Position:
+def position(whose: Owner | str, listing: str, cursor: str | None) -> Position:
+    """`whose` is the user whose listing it is, or the name of the project."""
     if not cursor:
         return START
     try:
         issued_for, after = msgspec.msgpack.decode(urlsafe_b64decode(f"{cursor}=="), type=tuple[str, Position])
     except (ValueError, msgspec.DecodeError):
         raise BadInput("cursor is not one that this route gave out") from None
-    if issued_for != f"{owner.user}/{listing}":
+    if issued_for != _name(whose, listing):
         raise BadInput("cursor belongs to another listing")
     return after
 
 
+def cursor_at(whose: Owner | str, listing: str, last: Position) -> str:
+    return urlsafe_b64encode(msgspec.msgpack.encode((_name(whose, listing), last))).decode().rstrip("=")
+
+
 def page(
-    owner: Owner, listing: str, items: Iterable[tuple[Position, Item]], limit: int
+    whose: Owner | str, listing: str, items: Iterable[tuple[Position, Item]], limit: int
 ) -> tuple[list[Item], str | None]:
     taken: list[Item] = []
     size, last = 0, START
     for at, item in items:
         size += _size(item)
         if taken and (len(taken) == limit or size > _PAGE_BYTES):
-            cursor = urlsafe_b64encode(msgspec.msgpack.encode((f"{owner.user}/{listing}", last)))
-            return taken, cursor.decode().rstrip("=")
+            return taken, cursor_at(whose, listing, last)
         taken.append(item)
         last = at
     return taken, None
@@ -57,6 +61,10 @@ def runs(items: Iterable[Item], max_bytes: int) -> Iterator[list[Item]]:
             taken, total = [], size
         taken.append(item)
     yield taken
+
+
+def _name(whose: Owner | str, listing: str) -> str:
+    return f"{whose.user if isinstance(whose, Owner) else whose}/{listing}"
 
 
 def _size(item: object) -> int:

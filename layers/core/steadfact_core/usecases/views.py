@@ -2,15 +2,17 @@
 
 import json
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
-from steadfact_core.domain.choices import stated_choice
-from steadfact_core.domain.memories import Instruction, Memory, Version
-from steadfact_core.domain.messages import BLANK, Labels, Message, Source
-from steadfact_core.domain.reasons import explain
-from steadfact_core.domain.state import State
-from steadfact_core.domain.tasks import Decision, Receipt, Task
+from steadfact_core.domain.folding.state import State
+from steadfact_core.domain.records.memories import NO_CHOICE, Instruction, Memory, Version
+from steadfact_core.domain.records.messages import Labels, Message, Source
+from steadfact_core.domain.records.reasons import explain
+from steadfact_core.domain.records.tasks import Decision, Receipt, Task
+from steadfact_core.domain.remembering.choices import stated_choice
 from steadfact_core.schemas import replies
+from steadfact_core.spans import BLANK
 from steadfact_core.usecases.paging import runs
 
 BLOCK = "█"
@@ -20,7 +22,8 @@ _INNER_BYTES = 2_000_000
 
 
 def task(state: State, stored: Task) -> replies.Task:
-    decided = [(state.messages[each], state.decisions[each]) for each in stored.message_ids if each in state.decisions]
+    shown = (each for each in stored.message_ids if each in state.decisions and each not in state.unscreened)
+    decided = [(state.messages[each], state.decisions[each]) for each in shown]
     decisions = next(runs((decision(each, about) for about, made in decided for each in made), _TASK_BYTES))
     is_purging = stored.status == "completed" and stored.id in state.purges
     return replies.Task(
@@ -32,6 +35,7 @@ def task(state: State, stored: Task) -> replies.Task:
         decisions=[decision(stored.ruling.decision, None)] if stored.ruling else decisions,
         more_decisions=sum(len(made) for _, made in decided) - len(decisions),
         receipt=stored.receipt and receipt(stored.receipt, stored.id),
+        usage=stored.usage and replies.Usage.model_validate(stored.usage, from_attributes=True),
     )
 
 
@@ -82,11 +86,11 @@ def message(state: State, stored: Message) -> replies.Message:
     )
 
 
-def memory(stored: Memory) -> replies.Memory:
-    return next(memory_parts(stored))
+def memory(stored: Memory, now: datetime) -> replies.Memory:
+    return next(memory_parts(stored, now))
 
 
-def memory_parts(stored: Memory) -> Iterator[replies.Memory]:
+def memory_parts(stored: Memory, now: datetime) -> Iterator[replies.Memory]:
     """The memory with its active version and the newest that fit; then, if any are left, with the next newest."""
     profile, left = stored.profile, len(stored.versions)
     newest_first = sorted(stored.versions, key=lambda v: (v.status == "active", v.valid_from, v.number), reverse=True)
@@ -99,8 +103,11 @@ def memory_parts(stored: Memory) -> Iterator[replies.Memory]:
             title=profile.title,
             speaker=profile.speaker,
             standing=profile.standing,
+            categories=list(profile.categories or ()),
             choices=list(profile.choices),
             expires_at=profile.expires_at,
+            expired=stored.expired(now),
+            pinned=profile.pinned,
             versions=sorted(versions, key=lambda version: (version.valid_from, version.version)),
             more_versions=left,
             continued=number > 0,
@@ -109,6 +116,8 @@ def memory_parts(stored: Memory) -> Iterator[replies.Memory]:
 
 
 def value(of: Memory, version: Version) -> str | None:
+    if version.value == NO_CHOICE:
+        return None
     choices = of.profile.choices
     return version.value if version.value in choices else stated_choice(version.text, choices)
 
@@ -141,6 +150,7 @@ def _version(of: Memory, stored: Version) -> replies.Version:
         message_ids=stored.message_ids,
         sources=[_source(each) for each in stored.sources],
         worded_by=stored.worded_by,
+        subject=stored.subject,
         quoted=stored.quoted and _source(stored.quoted),
     )
 

@@ -13,6 +13,8 @@ Item = dict[str, Any]
 
 PENDING_INDEX = "pending"
 _SHARDS = 8
+REMINDERS_SHARD = _SHARDS
+"""The index holds reminders too, past the shards of the marks."""
 _USER = "user#"
 _KEYS = {"S": "keys"}
 
@@ -23,9 +25,9 @@ class DynamoLog:
 
     def append(self, owner_key: str, record: Record, due: datetime | None) -> bool:
         item: Item = _key(owner_key, record.number)
-        item |= {"id": {"S": record.id}, "body": {"B": record.body}, "rewrites": _n(0)}
+        item |= {"id": {"S": record.id}, "body": {"B": record.body}, "rewrites": numeric(record.rewrites)}
         if due:
-            item |= {"pending": _n(crc32(owner_key.encode()) % _SHARDS), "due": _n(int(due.timestamp()))}
+            item |= {"pending": numeric(crc32(owner_key.encode()) % _SHARDS), "due": numeric(int(due.timestamp()))}
         client = self._clients.dynamodb
         with reaching("DynamoDB"):
             try:
@@ -47,7 +49,7 @@ class DynamoLog:
         return next(self._records(owner_key, "pk = :user AND sk = :number", number))
 
     def _records(self, owner_key: str, condition: str, number: int) -> Iterator[Record]:
-        values = {":user": {"S": _USER + owner_key}, ":number": _n(number)}
+        values = {":user": {"S": _USER + owner_key}, ":number": numeric(number)}
         for item in _query(self._clients, self._table, condition, values, ConsistentRead=True):
             yield Record(int(item["sk"]["N"]), item["id"]["S"], item["body"]["B"], int(item["rewrites"]["N"]))
 
@@ -61,8 +63,8 @@ class DynamoLog:
                 ConditionExpression="rewrites = :seen",
                 ExpressionAttributeValues={
                     ":body": {"B": record.body},
-                    ":next": _n(record.rewrites),
-                    ":seen": _n(record.rewrites - 1),
+                    ":next": numeric(record.rewrites),
+                    ":seen": numeric(record.rewrites - 1),
                 },
             )
             return True
@@ -71,7 +73,7 @@ class DynamoLog:
     def marks(self, due_by: datetime) -> Iterator[Mark]:
         condition = "pending = :shard AND due <= :now"
         for shard in range(_SHARDS):
-            values = {":shard": _n(shard), ":now": _n(int(due_by.timestamp()))}
+            values = {":shard": numeric(shard), ":now": numeric(int(due_by.timestamp()))}
             for item in _query(self._clients, self._table, condition, values, IndexName=PENDING_INDEX):
                 yield Mark(item["pk"]["S"].removeprefix(_USER), int(item["sk"]["N"]))
 
@@ -85,6 +87,20 @@ class DynamoLog:
                 # Without a condition, an update would create the item that it does not find.
                 ConditionExpression="attribute_exists(pending)",
             )
+
+    def owners(self) -> Iterator[str]:
+        pages = self._clients.dynamodb.get_paginator("scan").paginate(
+            TableName=self._table,
+            FilterExpression="begins_with(pk, :user) AND sk = :first",
+            ExpressionAttributeValues={":user": {"S": _USER}, ":first": numeric(1)},
+            ProjectionExpression="pk",
+            ConsistentRead=True,
+        )
+        with reaching("DynamoDB"):
+            yield from (item["pk"]["S"].removeprefix(_USER) for page in pages for item in page["Items"])
+
+    def mend(self, owner_key: str) -> None:
+        """DynamoDB mends its own storage."""
 
     def shred(self) -> None:
         """DynamoDB keeps no old value outside its backups, which expire by themselves."""
@@ -124,17 +140,21 @@ def _query(clients: Clients, table: str, condition: str, values: Item, **options
             yield from page["Items"]
 
 
-def _n(number: int) -> Item:
+def numeric(number: int) -> Item:
     return {"N": str(number)}
 
 
+def sort_key(digest: str) -> Item:
+    # It is a number of at most 38 digits, which 30 hexadecimal digits fit.
+    return numeric(int(digest[:30], 16))
+
+
 def _key(owner_key: str, number: int) -> Item:
-    return {"pk": {"S": _USER + owner_key}, "sk": _n(number)}
+    return {"pk": {"S": _USER + owner_key}, "sk": numeric(number)}
 
 
 def _key_of_key(digest: str) -> Item:
-    # The sort key is a number of at most 38 digits, which 30 hexadecimal digits fit.
-    return {"pk": _KEYS, "sk": _n(int(digest[:30], 16))}
+    return {"pk": _KEYS, "sk": sort_key(digest)}
 
 
 def _stored_key(item: Item) -> StoredKey:

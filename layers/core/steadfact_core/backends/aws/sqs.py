@@ -8,7 +8,7 @@ class SqsQueue:
     def __init__(self, clients: Clients, url: str) -> None:
         self._clients, self._url = clients, url
 
-    def wake(self, owner_key: str, mark: int | None = None) -> None:
+    def wake(self, owner_key: str, mark: int | None = None, *, resuming: bool = False) -> None:
         with reaching("SQS"):
             self._clients.sqs.send_message(
                 QueueUrl=self._url,

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from steadfact_core.domain.errors import Unavailable
 
+PRIVATE_FILE, PRIVATE_FOLDER = 0o600, 0o700
 _PARTIAL = ".partial"
 
 
@@ -19,7 +20,9 @@ class FolderBlobs:
         path = self._root / key
         partial = path.with_name(f"{uuid4().hex}{_PARTIAL}")
         with _disk():
-            path.parent.mkdir(parents=True, exist_ok=True)
+            for folder in reversed(Path(key).parents):
+                (self._root / folder).mkdir(PRIVATE_FOLDER, exist_ok=True)
+            partial.touch(PRIVATE_FILE)
             with partial.open("wb") as file:
                 file.write(data)
                 file.flush()
@@ -42,11 +45,23 @@ class FolderBlobs:
             for key in keys:
                 (self._root / key).unlink(missing_ok=True)
 
-    def discard_partial(self) -> None:
-        """Removes what a killed process left of a `put`. One still going on in another process fails cleanly."""
+    def put_in_order(self) -> None:
+        """Makes every file private, and removes what a killed process left of a `put`.
+
+        One that is still going on in another process fails cleanly.
+        """
         with _disk():
-            for path in self._root.rglob(f"*{_PARTIAL}"):
-                path.unlink(missing_ok=True)
+            for path in (self._root, *self._root.rglob("*")):
+                if path.suffix == _PARTIAL:
+                    path.unlink(missing_ok=True)
+                else:
+                    make_private(path)
+
+
+def make_private(path: Path) -> None:
+    with suppress(FileNotFoundError):
+        if path.stat().st_mode & 0o077:
+            path.chmod(PRIVATE_FOLDER if path.is_dir() else PRIVATE_FILE)
 
 
 def _sync_folder(folder: Path) -> None:

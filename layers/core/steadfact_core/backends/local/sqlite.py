@@ -6,7 +6,9 @@ from pathlib import Path
 from threading import Lock
 
 from steadfact_core.backends import Mark, Record, StoredKey
-from steadfact_core.domain.errors import Unavailable
+from steadfact_core.backends.local import salvage
+from steadfact_core.backends.local.folder import PRIVATE_FILE, PRIVATE_FOLDER, make_private
+from steadfact_core.domain.errors import Damaged, Unavailable
 
 FORMAT = 1
 _PAGE = 200
@@ -18,12 +20,19 @@ PRAGMA page_size = 512;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA secure_delete = ON;
+PRAGMA temp_store = MEMORY;
 PRAGMA user_version = {FORMAT};
 CREATE TABLE IF NOT EXISTS commits (
     owner TEXT NOT NULL, number INTEGER NOT NULL, id TEXT NOT NULL, rewrites INTEGER NOT NULL, due INTEGER,
     padding BLOB NOT NULL, body BLOB NOT NULL, PRIMARY KEY (owner, number)
 );
 CREATE INDEX IF NOT EXISTS pending ON commits (due) WHERE due IS NOT NULL;
+CREATE TABLE IF NOT EXISTS directory (
+    listing TEXT NOT NULL, owner TEXT NOT NULL, revision INTEGER NOT NULL, padding BLOB NOT NULL, user_id TEXT,
+    PRIMARY KEY (listing, owner)
+);
+CREATE TABLE IF NOT EXISTS reminders (owner TEXT PRIMARY KEY, due INTEGER, revision INTEGER);
+CREATE INDEX IF NOT EXISTS reminded ON reminders (due) WHERE due IS NOT NULL;
 CREATE TABLE IF NOT EXISTS keys (
     digest TEXT PRIMARY KEY, project TEXT NOT NULL, name TEXT NOT NULL, created_at TEXT NOT NULL
 );
@@ -34,8 +43,11 @@ class Database:
     """One connection, shared by all threads. Other processes may have the file open too."""
 
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
         path = folder / "steadfact.sqlite"
+        path.touch(PRIVATE_FILE)  # SQLite gives its logs the permissions of the database
+        for suffix in ("", "-wal", "-shm"):
+            make_private(path.with_name(path.name + suffix))
         self._connection = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
         self._lock = Lock()
         with self.use() as connection:
@@ -49,8 +61,12 @@ class Database:
         try:
             with self._lock:
                 yield self._connection
-        except sqlite3.OperationalError as error:
-            raise Unavailable(f"SQLite failed: {error}") from error
+        except sqlite3.DatabaseError as error:
+            if salvage.is_damage(error):
+                raise Damaged(f"a page of steadfact.sqlite is damaged ({error})") from error
+            if isinstance(error, sqlite3.OperationalError):
+                raise Unavailable(f"SQLite failed: {error}") from error
+            raise
 
     def close(self) -> None:
         with self.use() as connection:
@@ -62,9 +78,9 @@ class SqliteLog:
         self._database = database
 
     def append(self, owner_key: str, record: Record, due: datetime | None) -> bool:
-        row = (owner_key, record.number, record.id, due and int(due.timestamp()), record.body)
+        row = (owner_key, record.number, record.id, record.rewrites, due and int(due.timestamp()), record.body)
         with self._database.use() as db:
-            if db.execute("INSERT OR IGNORE INTO commits VALUES (?, ?, ?, 0, ?, zeroblob(512), ?)", row).rowcount:
+            if db.execute("INSERT OR IGNORE INTO commits VALUES (?, ?, ?, ?, ?, zeroblob(512), ?)", row).rowcount:
                 return True
             return bool(db.execute("SELECT 1 FROM commits WHERE owner=? AND number=? AND id=?", row[:3]).fetchone())
 
@@ -97,9 +113,18 @@ class SqliteLog:
         with self._database.use() as db:
             db.execute("UPDATE commits SET due=NULL WHERE owner=? AND number=?", mark)
 
+    def owners(self) -> Iterator[str]:
+        with self._database.use() as db:
+            return iter([owner for (owner,) in db.execute("SELECT DISTINCT owner FROM commits")])
+
+    def mend(self, owner_key: str) -> None:
+        with self._database.use() as db:
+            salvage.rebuild_if_damaged(db, owner_key)
+
     def shred(self) -> None:
         # `secure_delete` clears the database's own pages; the write-ahead log holds older copies of them.
         with self._database.use() as db:
+            salvage.drop_wreck(db)
             busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if busy:
             raise Unavailable("another process is holding SQLite's write-ahead log")

@@ -54,9 +54,9 @@ class Embeddings:
         return distinct(owners[best((agreement * eligible).astype(np.int32), count)])
 
     def cosines(self, vector: Floats, starts: Ints, counts: Ints) -> Floats:
-        """Of each vector in these runs, end to end."""
+        """Of each vector in these runs, end to end. For a matrix of vectors, a row for each."""
         packed = self._packed.values.take(spread(starts, counts))
-        cosines: Floats = packed["levels"].astype(np.float32) @ vector * packed["scale"]
+        cosines: Floats = vector @ packed["levels"].astype(np.float32).T * packed["scale"]
         return cosines
 
     def to_parts(self, places: Ints, owners: Ints) -> list[bytes]:

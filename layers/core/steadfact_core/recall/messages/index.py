@@ -1,29 +1,31 @@
 """One user's messages, ready to search."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from itertools import islice
 from typing import Self
 
 import msgspec
 import numpy as np
 
 from steadfact_core.domain.filters import Filter
-from steadfact_core.domain.messages import Message
+from steadfact_core.domain.records.messages import Message
 from steadfact_core.recall.messages.columns import spread
 from steadfact_core.recall.messages.embeddings import Embeddings
 from steadfact_core.recall.messages.keywords import Keywords
 from steadfact_core.recall.messages.meaning import Meaning
 from steadfact_core.recall.messages.postings import Batch, Postings
-from steadfact_core.recall.messages.query import Query
+from steadfact_core.recall.messages.query import Query, in_first_person
 from steadfact_core.recall.messages.ranker import RANKERS, Match
 from steadfact_core.recall.messages.reading import read
 from steadfact_core.recall.messages.reranking import reread
 from steadfact_core.recall.messages.shortlist import Shortlist, draw
-from steadfact_core.recall.messages.table import Table
+from steadfact_core.recall.messages.table import NONE, Table
 from steadfact_core.recall.vectors import Floats, Reranker
 
 # Raise this when the layout changes, or the terms that a text gives.
 _FORMAT = 1
+_TURNS_FOLLOWED = 3
 
 
 class _Snapshot(msgspec.Struct, array_like=True):
@@ -78,6 +80,11 @@ class MessageIndex:
             self._postings.drop(row)
             self._table.remove(row)
 
+    def in_first_person(self, query: str, where: Filter) -> str:
+        """The words of a query whose vector `search` should be given."""
+        is_anyone_named = any(name for _, name in self._table.speakers.values)
+        return in_first_person(query, self._table, self._table.visible(where)) if is_anyone_named else query
+
     def search(
         self,
         query: str,
@@ -94,7 +101,7 @@ class MessageIndex:
         shortlist = self.shortlist(query, vector, limit=limit, where=where, conversation_id=conversation_id, now=now)
         if shortlist is None:
             return []
-        ranker = RANKERS["default"]
+        ranker = RANKERS["monologue" if shortlist.is_monologue else "default"]
         if reranker and (second := reread(shortlist, ranker.logits(shortlist), reranker, messages)):
             shortlist, ranker = second, RANKERS["reranked"]
         return ranker.matches(shortlist, limit)
@@ -117,6 +124,20 @@ class MessageIndex:
         keywords = Keywords(asked, self._postings, self._table.rows, visible)
         meaning = Meaning(vector, self._embeddings, self._table.rows, visible)
         return draw(asked, keywords, meaning, self._table, visible, limit)
+
+    def cosines(self, position: int, vector: Floats) -> Floats:
+        """Of each of a message's passages; none while it awaits its vectors."""
+        row = self._live_row(position)
+        record = self._table.rows[:0] if row is None else self._table.rows[row : row + 1]
+        return self._embeddings.cosines(vector, record["vector_start"], record["vector_count"])
+
+    def before(self, position: int) -> Iterator[str]:
+        """The ids of the few turns before a message, nearest first."""
+        return self._follow(position, "previous")
+
+    def beside(self, position: int) -> list[str]:
+        """The ids of the turns that a message may be answering, past any tool calls, and of the one that answers it."""
+        return [*self.before(position), *islice(self._follow(position, "next"), 1)]
 
     def to_bytes(self) -> bytes:
         """The same bytes for the same messages, whatever was put and removed on the way."""
@@ -150,6 +171,13 @@ class MessageIndex:
         batch = Batch()
         self._table.restore(row, message, read(message.content, row, batch))
         self._postings.add(batch)
+
+    def _follow(self, position: int, link: str) -> Iterator[str]:
+        row = self._live_row(position)
+        for _ in range(_TURNS_FOLLOWED):
+            if row is None or (row := int(self._table.rows[link][row])) == NONE:
+                return
+            yield self._table.id(row)
 
     def _live_row(self, position: int) -> int | None:
         row = self._table.find(position)

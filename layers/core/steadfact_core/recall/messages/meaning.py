@@ -9,7 +9,7 @@ from steadfact_core.recall.vectors import Floats
 
 _MEASURED = 1024
 # A message that awaits its vectors is taken to be this much nearer than usual for its coverage of the query.
-_USUAL_COSINE, _MATCH_COSINE = 0.15, 0.7
+_USUAL_COSINE, _MATCH_COSINE = 0.05, 0.6
 
 
 class Meaning:

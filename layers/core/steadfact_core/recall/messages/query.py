@@ -24,6 +24,7 @@ _QUOTES_ASSISTANT = re.compile(
     r"|(?:你|您|助手)(?:之前|上次|刚才|以前|当时)?(?:给我)?(?:说|提到|推荐|建议|告诉|写)"
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|user)\b|我|用户", re.ASCII)
+_CHINESE = re.compile("[\u3400-\u9fff]")
 # These frame a question about the past more often than they are its subject.
 _FRAMING_WORDS = "ask discuss kind likely mention recently remember remind say sort talk tell thing type"
 _FRAMING = dict.fromkeys(terms(f"{_FRAMING_WORDS} 说 问 聊 提到 之前 记得"), 0.3)
@@ -55,11 +56,7 @@ class Query:
     def parse(cls, text: str, table: Table, visible: Mask, now: datetime, conversation_id: str | None) -> Self:
         folded = fold(text).strip()
         everyone = table.speakers.values
-        mentions = sorted(
-            (place, code)
-            for code, speaker in enumerate(everyone)
-            if (place := _mention(speaker, folded)) is not None and visible[table.rows["speaker"] == code].any()
-        )
+        mentions = _mentions(folded, table, visible)
         speakers = np.zeros(len(everyone)) if mentions else _by_role(everyone, folded)
         for place, code in mentions:
             speakers[code] = 1 if place == mentions[0][0] else _ALSO_NAMED
@@ -90,6 +87,25 @@ class Query:
             np.maximum(span, np.concatenate([before, np.ones(last + 1 - first), after]), out=span)
         timeliness: Scores = calendar.take(days - start, mode="clip")
         return timeliness
+
+
+def in_first_person(text: str, table: Table, visible: Mask) -> str:
+    """People call themselves "I", so "Where is Ann's shop?" lies nearer its answer as "Where is my shop?"."""
+    for _, code in _mentions(fold(text), table, visible):
+        role, name = table.speakers.values[code]
+        if role == "user" and name:
+            called = f"(?i)(?<![a-z0-9])(?:{re.escape(name)}|{re.escape(name.split()[0])})(?![a-z0-9])"
+            text = re.sub(called, "我" if _CHINESE.search(name) else "I", re.sub(f"{called}['’]s", "my", text))
+    return text
+
+
+def _mentions(folded: str, table: Table, visible: Mask) -> list[tuple[int, int]]:
+    """Where the query names each visible speaker, and that speaker's code."""
+    return sorted(
+        (place, code)
+        for code, speaker in enumerate(table.speakers.values)
+        if (place := _mention(speaker, folded)) is not None and visible[table.rows["speaker"] == code].any()
+    )
 
 
 def _today(now: datetime, rows: Rows, visible: Mask) -> date:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from steadfact_core.domain.messages import Message
+from steadfact_core.domain.records.messages import Message
 from steadfact_core.recall.messages.columns import Scores
 from steadfact_core.recall.messages.passages import passages
 from steadfact_core.recall.messages.ranker import ranking
@@ -15,6 +15,7 @@ from steadfact_core.recall.vectors import Reranker
 from steadfact_core.text.terms import content_terms
 
 _DEPTH = 20
+_READ_WHOLE = 400
 # The reranker knows only English.
 _NON_LATIN_LETTER = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
 _LOGIT_SCALE = 10
@@ -40,12 +41,14 @@ def reread(
 
 
 def _excerpt(shortlist: Shortlist, place: int, messages: Mapping[str, Message]) -> str:
-    """The passage of a candidate that best matches the query."""
+    """A short candidate whole, or else the passage that best matches the query, between its neighbours."""
     row = int(shortlist.rows[place])
-    texts = passages(messages[shortlist.table.id(row)])
-    if len(texts) < 2:
-        return "".join(texts)
+    message = messages[shortlist.table.id(row)]
+    texts, speaker = passages(message), f"{message.name}: " if message.name else ""
+    if len(texts) < 2 or len(message.content) <= _READ_WHOLE:
+        return speaker + " ".join(texts)
     terms = set(shortlist.query.terms)
     fit = np.array([len(terms.intersection(content_terms(text))) for text in texts]) / max(len(terms), 1)
     cosines = shortlist.meaning.by_passage(row)
-    return texts[int(np.argmax(fit + cosines if len(cosines) == len(texts) else fit))]
+    best = int(np.argmax(fit + cosines if len(cosines) == len(texts) else fit))
+    return speaker + " ".join(texts[max(0, best - 1) : best + 2])

@@ -30,6 +30,12 @@ class Shortlist:
     lenders: list[tuple[int, Mask]]
     """The place of a message that alone matches the query, and which candidates only borrow from it."""
 
+    @property
+    def is_monologue(self) -> bool:
+        """One who is never answered changes the subject at will, so a message's neighbours say less about it."""
+        speakers = self.table.rows["speaker"][self.rows]
+        return bool((speakers == speakers[0]).all())
+
 
 def draw(
     query: Query, keywords: Keywords, meaning: Meaning, table: Table, visible: Mask, limit: int
@@ -43,27 +49,31 @@ def draw(
     earlier, previous, own, following = meaning.cosines(around[_ITSELF - 2 : _ITSELF + 2], coverage)
     answers = (table.rows["traits"][around[_ITSELF - 1]] & ASKS) > 0
     offers = records["traits"] & query.wants
+    held = coverage[rows]
     signals: dict[str, Scores] = {
-        "keywords": coverage[rows],
+        "keywords": held,
         "completeness": keywords.completeness()[rows],
-        "words_nearby": keywords.joint_coverage(around, _reach(around, table.rows)) - coverage[rows],
+        "words_nearby": keywords.joint_coverage(around, _reach(around, table.rows)) - held,
         "words_in_question": keywords.asked()[around[_ITSELF - 1]],
         "meaning": own,
+        "meaning_rank": 1 / np.sqrt(1 + np.sort(-own).searchsorted(-own)),
         "meaning_nearby": np.maximum(np.maximum(earlier, previous), following),
         "meaning_of_question": previous * answers,
         "conversation": _conversation_share(rough, records["conversation"]),
         "current_conversation": (records["conversation"] == query.conversation) * 1.0,
         "speaker": query.speakers[records["speaker"]],
-        # A name in both texts raises every cosine, which the score has to allow for.
+        # A query that names a speaker of these messages is likelier to be about them.
         "speaker_named": np.full(len(rows), float(query.names_speaker)),
         "date": timeliness[rows],
         "gives_time": (offers & TELLS_TIME > 0) * 1.0,
         "gives_number": (offers & TELLS_NUMBER > 0) * 1.0,
         "gives_name": (offers & TELLS_NAME > 0) * 1.0,
+        "has_name": (records["traits"] & TELLS_NAME > 0) * 1.0,
+        "opening": (around[:_ITSELF] == NONE).mean(axis=0),
         "ends_asking": (records["traits"] & ENDS_ASKING > 0) * 1.0,
         "substance": np.minimum(records["length"] / _SUBSTANTIAL_TERMS, 1),
     }
-    return Shortlist(query, meaning, table, rows, signals, _lenders(keywords.sole_match(), around, coverage[rows], own))
+    return Shortlist(query, meaning, table, rows, signals, _lenders(keywords.sole_match(), around, held, own))
 
 
 def _candidates(

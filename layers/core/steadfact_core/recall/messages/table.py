@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from steadfact_core.domain.filters import Filter
-from steadfact_core.domain.messages import Labels, Message, Role
+from steadfact_core.domain.records.messages import Labels, Message, Role, may_see
 from steadfact_core.recall.messages.columns import Codes, Column, Ints, Mask, spread
 from steadfact_core.recall.messages.reading import Summary
 
@@ -108,7 +108,7 @@ class Table:
         visible: Mask = rows["live"].copy()
         if where.agent_id is not None or where.tags or where.metadata:
             visible &= np.array([where.admits(labels) for labels in self._labels.values], bool).take(rows["labels"])
-        elif any(hidden := [audience not in (None, where.asker) for audience in self._audiences.values]):
+        elif any(hidden := [not may_see(where.asker, audience) for audience in self._audiences.values]):
             visible &= ~np.array(hidden).take(rows["audience"])
         if where.conversation_id is not None:
             visible &= rows["conversation"] == self.conversations.find(where.conversation_id)
@@ -116,6 +116,11 @@ class Table:
             visible &= rows["time"] >= microseconds(where.since)
         if where.until is not None:
             visible &= rows["time"] <= microseconds(where.until)
+        if where.roles and not all(spoken := [role in where.roles for role, _ in self.speakers.values]):
+            visible &= np.array(spoken).take(rows["speaker"])
+        if where.before_position is not None:
+            visible &= self._positions.values < where.before_position
+        visible[[row for row in map(self.find, where.left_out) if row is not None]] = False
         return visible
 
     def to_parts(self, kept: Ints, renumbered: Ints) -> list[bytes]:

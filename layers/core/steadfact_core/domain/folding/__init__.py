@@ -1,0 +1,1 @@
+"""From commits to the state that they add up to."""

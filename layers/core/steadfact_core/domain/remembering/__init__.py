@@ -1,0 +1,1 @@
+"""The rules by which memories and instructions are made and changed."""

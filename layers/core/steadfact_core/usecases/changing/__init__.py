@@ -1,0 +1,1 @@
+"""Explicit changes to a memory."""

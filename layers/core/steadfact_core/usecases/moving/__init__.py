@@ -1,0 +1,1 @@
+"""Exporting and importing a user's data."""

@@ -1,0 +1,1 @@
+"""Running the service for a whole project."""

@@ -1,0 +1,1 @@
+"""Shortening tool histories."""

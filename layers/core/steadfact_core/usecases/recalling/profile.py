@@ -1,0 +1,56 @@
+"""What is known of a user whatever the task: `GET /profile`, and that part of `/context`."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from steadfact_core.domain.filters import Filter
+from steadfact_core.domain.records.memories import Memory
+from steadfact_core.recall import prominence
+from steadfact_core.recall.budget import Claim
+from steadfact_core.recall.prominence import rank_of
+from steadfact_core.schemas.replies import UserProfile
+from steadfact_core.usecases.call import Call
+from steadfact_core.usecases.recalling.draft import Draft
+from steadfact_core.usecases.recalling.hits import memory_hit
+from steadfact_core.usecases.recalling.owners import Memories
+
+_CLAIMS = {prominence.PINNED: Claim.PINNED, prominence.HEALTH: Claim.VITAL, prominence.DIET: Claim.VITAL}
+_WORTH_ANYWAY = {prominence.IDENTITY: 0.02, prominence.PEOPLE: 0.005}
+_SHORTEST_LINE = 30
+_MOST_OF_A_LESSER_RANK = 12
+
+
+def profile(call: Call, *, agent_id: str | None, max_chars: int) -> UserProfile:
+    where, draft = Filter(asker=agent_id), Draft()
+    with call.open() as ledger:
+        known = [memory for memory in ledger.state.shown_memories.values() if where.admits_now(memory, call.now)]
+    known.sort(key=lambda memory: (rank_of(memory), -memory.current.last_said.timestamp()))
+    for memory in sorted(known[: max_chars // _SHORTEST_LINE], key=lambda memory: (rank_of(memory), label(memory))):
+        draft.offer_hit("profile", memory_hit(memory, memory.current, 1.0), 1.0, Claim.BINDING, label(memory))
+    fitted = draft.fit(max_chars)
+    return UserProfile(profile=fitted.hits["profile"], prompt=fitted.prompt)
+
+
+def prominent(memories: Memories, max_chars: int) -> Iterable[Memory]:
+    """Of another owner only the pinned ones, since a team's health and name are not the user's."""
+    index = memories.index
+    for rank, ids in enumerate(index.prominent.by_rank[: prominence.PINNED + 1 if memories.owner else None]):
+        most = max_chars // _SHORTEST_LINE if rank in _CLAIMS else _MOST_OF_A_LESSER_RANK
+        yield from islice(filter(memories.admits, map(index.memories.__getitem__, ids)), most)
+
+
+def rank_for(memory: Memory, owner: str | None) -> int:
+    return prominence.OTHER if owner and not memory.profile.pinned else rank_of(memory)
+
+
+def claim_of(rank: int, otherwise: Claim) -> Claim:
+    return _CLAIMS.get(rank, otherwise)
+
+
+def worth_anyway(rank: int) -> float:
+    return _WORTH_ANYWAY.get(rank, 0.0)
+
+
+def label(memory: Memory) -> str:
+    """The category that gives it its rank, or else its first, or else its kind."""
+    return "pinned" if memory.profile.pinned else prominence.category_of(memory) or memory.profile.kind
