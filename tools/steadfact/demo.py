@@ -49,6 +49,11 @@ STORIES = [
         ],
     ),
 ]
+_DINNER = [
+    ("user", "I'm allergic to peanuts."),
+    ("user", "Which Thai restaurant is good around here?"),
+    ("assistant", "I'd recommend Baan Suan on Mill Street, which also delivers."),
+]
 _SOURCE = "def price(amount, rate):\n    return round(amount * (1 + rate))\n"
 _HISTORY = [
     ("ls", "billing/ docs/ tests/ README.md"),
@@ -68,6 +73,7 @@ def play() -> None:
         demo = _Demo(runtime, console)
         for story in STORIES:
             demo.tell(story)
+        demo.brief()
         demo.assess()
         demo.plan()
 
@@ -94,6 +100,18 @@ class _Demo:
             self._recall("recalled", story.task, conversation)
             if any(decision["outcome"] == "instruction" for decision in decisions):
                 self._recall("in any other conversation", story.task, "elsewhere")
+
+    def brief(self) -> None:
+        self._begin("One call before each reply")
+        messages = [{"role": role, "content": content} for role, content in _DINNER]
+        self._call("POST", "/messages", conversation_id="last-week", messages=messages)
+        while self._runtime.refine_next():
+            pass
+        for role, content in _DINNER:
+            self._note(Text(f"{role}: {content}", "dim"))
+        task = "Order me dinner from the place you recommended."
+        self._console.print(f"\n> {task}", style="bold")
+        self._note(self._call("POST", "/context", query=task)["prompt"])
 
     def assess(self) -> None:
         self._begin("Assessing a contradiction")

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 _PACKAGES = {
     "local": ("aws_lambda_powertools", "msgspec", "numpy", "onnxruntime", "tokenizers", "waitress", "yaml"),
+    "postgres": ("psycopg", "psycopg_pool"),
     "mcp": ("mcp",),
     "strands": ("strands",),
     "langgraph": ("langchain", "langgraph"),

@@ -17,6 +17,7 @@ def forget(
     memory: Annotated[list[str] | None, typer.Option(help="A memory's id, or its end. May be repeated.")] = None,
     message: Annotated[list[str] | None, typer.Option(help="A message's id. May be repeated.")] = None,
     conversation: Annotated[str | None, typer.Option(help="A whole conversation, by its id.")] = None,
+    before: Annotated[str | None, typer.Option(help="All that was said before this time, in ISO 8601.")] = None,
     everything: Annotated[bool, typer.Option("--everything", help="Erase the user.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     user: User = ME,
@@ -24,9 +25,9 @@ def forget(
     data: Data = None,
     json: Json = False,
 ) -> None:
-    """Delete for good. A description, or --everything, asks first."""
-    if [query is not None, everything, bool(memory or message or conversation)].count(True) != 1:
-        raise Misuse("give one of: a description; any of --memory, --message and --conversation; or --everything")
+    """Delete for good. A description, --before or --everything asks first."""
+    if [query is not None, everything, bool(memory or message or conversation or before)].count(True) != 1:
+        raise Misuse("give one of: a description; --memory, --message, --conversation or --before; --everything")
     with connect(url, data) as client:
         if query is not None:
             receipt = _forget_described(client, user, query, yes=yes)
@@ -35,7 +36,11 @@ def forget(
             receipt = client.erase_user(user)
         else:
             memory_ids = [find_memory(client, user, each).id for each in memory or ()]
-            receipt = client.forget(user, memory_ids=memory_ids, message_ids=message, conversation_id=conversation)
+            if before:
+                _confirm(f"Forget what was said before {before}?", yes=yes)
+            receipt = client.forget(
+                user, memory_ids=memory_ids, message_ids=message, conversation_id=conversation, before=before
+            )
     if json:
         return say_json(receipt)
     return say(f"Deleted {counted(receipt.model_dump(exclude={'task_id'}))}.")

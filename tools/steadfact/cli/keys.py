@@ -11,31 +11,29 @@ import typer
 from steadfact.cli.failures import Misuse
 from steadfact.cli.options import DATA_FOLDER, Json
 from steadfact.cli.output import note, say, say_json, table
+from steadfact.cli.places import Database, Folder, Region, database_url
 from steadfact.extras import require
 
 if TYPE_CHECKING:
     from steadfact_core.backends import Keys, StoredKey
 
-Folder = Annotated[
-    Path | None, typer.Option(file_okay=False, help=f"A data folder. By default {DATA_FOLDER.as_posix()}.")
-]
 Stack = Annotated[str | None, typer.Option(help="A deployed stack, reached with your AWS credentials.")]
 Table = Annotated[str | None, typer.Option(help="A deployed stack's DynamoDB table.")]
-Region = Annotated[str | None, typer.Option(help="The AWS region, if not your default.")]
 
 
 def create(
     name: Annotated[str, typer.Argument(help="What the key is for.")] = "unnamed",
     project: Annotated[str, typer.Option(help="The key acts for every user of this project.")] = "default",
     data: Folder = None,
+    database: Database = None,
     stack: Stack = None,
     table: Table = None,
     region: Region = None,
     json: Json = False,
 ) -> None:
     """Make a key and print it. Only its hash is stored."""
-    with _keys(data, stack, table, region) as keys:
-        from steadfact_core.usecases.keys import create_key, digest
+    with _keys(data, database, stack, table, region) as keys:
+        from steadfact_core.usecases.access.keys import create_key, digest
 
         secret = create_key(keys, project, name, datetime.now(UTC))
         stored = keys.get(digest(secret))
@@ -45,24 +43,30 @@ def create(
 
 
 def list_keys(
-    data: Folder = None, stack: Stack = None, table: Table = None, region: Region = None, json: Json = False
+    data: Folder = None,
+    database: Database = None,
+    stack: Stack = None,
+    table: Table = None,
+    region: Region = None,
+    json: Json = False,
 ) -> None:
     """List the keys."""
-    with _keys(data, stack, table, region) as keys:
+    with _keys(data, database, stack, table, region) as keys:
         _show(sorted(keys.all(), key=lambda key: key.created_at), json=json)
 
 
 def revoke(
     key: Annotated[str, typer.Argument(help="A key's id, or the key itself.")],
     data: Folder = None,
+    database: Database = None,
     stack: Stack = None,
     table: Table = None,
     region: Region = None,
     json: Json = False,
 ) -> None:
     """Delete a key. A deployed stack may honour it for one more minute."""
-    with _keys(data, stack, table, region) as keys:
-        from steadfact_core.usecases.keys import revoke_key
+    with _keys(data, database, stack, table, region) as keys:
+        from steadfact_core.usecases.access.keys import revoke_key
 
         revoked = _described(revoke_key(keys, key))
     return say_json(revoked) if json else say(f"Revoked {revoked['id']} ({revoked['name']}).")
@@ -76,20 +80,23 @@ def _show(keys: list["StoredKey"], *, json: bool) -> None:
 
 
 def _described(key: "StoredKey") -> dict[str, object]:
-    from steadfact_core.usecases.keys import key_id
+    from steadfact_core.usecases.access.keys import key_id
 
     return {"id": key_id(key), "name": key.name, "project": key.project, "created_at": key.created_at}
 
 
 @contextmanager
-def _keys(data: Path | None, stack: str | None, table: str | None, region: str | None) -> Iterator["Keys"]:
-    if [data, stack, table].count(None) < 2:
-        raise Misuse("give only one of --data, --stack and --table")
+def _keys(
+    data: Path | None, database: str | None, stack: str | None, table: str | None, region: str | None
+) -> Iterator["Keys"]:
+    if [data, database, stack, table].count(None) < 3:
+        raise Misuse("give only one of --data, --database, --stack and --table")
     require("local")
     if stack is None and table is None:
-        from steadfact.local.stores import folder_store
+        from steadfact.local.stores import folder_store, postgres_store
 
-        with folder_store((data or DATA_FOLDER).expanduser()) as store:
+        url = None if data else database_url(database)
+        with postgres_store(url) if url else folder_store((data or DATA_FOLDER).expanduser()) as store:
             yield store.backend.keys
     else:
         yield _deployed_keys(stack, table, region)

@@ -1,4 +1,4 @@
-"""add, list, history and review."""
+"""add, list, history, review and pin."""
 
 import sys
 from collections.abc import Iterable
@@ -78,13 +78,17 @@ def history(
 def review(
     memory: Annotated[str | None, typer.Argument(help=_ID_HELP, show_default=False)] = None,
     accept: Annotated[bool | None, typer.Option("--accept/--reject", help="Settle its held version.")] = None,
+    keep_both: Annotated[bool, typer.Option("--keep-both", help="Make the held version a memory of its own.")] = False,
     version: Annotated[int | None, typer.Option(help="Which one, if it has several that are held.")] = None,
     user: User = ME,
     url: Url = None,
     data: Data = None,
     json: Json = False,
 ) -> None:
-    """Show held versions beside what they dispute, or accept or reject one."""
+    """Show held versions beside what they dispute, or settle one."""
+    if keep_both and accept is False:
+        raise Misuse("give --keep-both or --reject, not both")
+    accept = keep_both or accept
     if accept is not None and memory is None:
         raise Misuse("say which memory: steadfact review MEMORY --accept")
     with connect(url, data) as client:
@@ -94,15 +98,30 @@ def review(
         if accept is None:
             return say_json(found) if json else _show_held(found)
         number = _only_held(found[0]) if version is None else version
-        settled = client.resolve(user, found[0].id, number, accept=accept)
+        settled = client.resolve(user, found[0].id, number, accept=accept, keep_both=keep_both or None)
     return say_json(settled) if json else _show_versions(settled)
+
+
+def pin(
+    memory: Annotated[str, typer.Argument(help=_ID_HELP)],
+    off: Annotated[bool, typer.Option("--off", help="Take the pin away.")] = False,
+    user: User = ME,
+    url: Url = None,
+    data: Data = None,
+    json: Json = False,
+) -> None:
+    """Keep a memory in every prompt, whatever the task."""
+    with connect(url, data) as client:
+        edited = client.edit_memory(user, find_memory(client, user, memory).id, pinned=not off)
+    return say_json(edited) if json else show_memories([edited])
 
 
 def show_memories(memories: Iterable["Memory"]) -> None:
     rows = []
     for memory in memories:
         shown = memory.active or memory.versions[-1]
-        status = "disputed" if memory.active and _held(memory) else shown.status
+        status: str = "disputed" if memory.active and _held(memory) else shown.status
+        status = "expired" if memory.expired else f"{status}, pinned" if memory.pinned else status
         rows.append((short(memory.id), memory.kind, status, shown.valid_from, shown.text))
     table(["memory", "kind", "status", "since", "text"], rows, empty="No memories.")
 
@@ -120,7 +139,7 @@ def _show_held(memories: Iterable["Memory"]) -> None:
     ]
     table(["memory", "#", "active", "held", "why"], rows, empty="Nothing waits for review.")
     if rows:
-        note("Settle one with `steadfact review MEMORY --accept`, or --reject.")
+        note("Settle one with `steadfact review MEMORY --accept`, --reject or --keep-both.")
 
 
 def _held(memory: "Memory") -> list["Version"]:

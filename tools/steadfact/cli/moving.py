@@ -1,6 +1,7 @@
 """export and import."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -9,7 +10,8 @@ from typing import IO, Annotated
 
 import typer
 
-from steadfact.cli.options import ME, Data, InputFile, Json, Url, User, connect
+from steadfact.cli.failures import Misuse
+from steadfact.cli.options import ME, Data, Json, Url, User, connect
 from steadfact.cli.output import counted, json_bytes, note, progress, say, say_json
 
 
@@ -22,9 +24,13 @@ def export(
     data: Data = None,
 ) -> None:
     """Write out everything about the user, as JSON Lines with one page to a line."""
+    from steadfact.client import Unavailable
+
     counts = {"messages": 0, "memories": 0}
     with _destination(output) as file, connect(url, data) as client, progress("Exporting") as advance:
         for page in client.export(user):
+            if page.get("unread"):
+                raise Unavailable("some of the user's data waits to be read for the policy's never_store: try again")
             file.write(json_bytes(page))
             for part in counts:
                 counts[part] += len(page[part])
@@ -33,35 +39,66 @@ def export(
 
 
 def import_file(
-    file: InputFile,
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(help="Files, zips or folders.", show_default=False)],
+    person: Annotated[
+        str | None, typer.Option(metavar="ID", help="Of an export that holds several people, take only this one.")
+    ] = None,
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read a date such as 01/02/2025.")
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file and store nothing.")] = False,
+    undated_at: Annotated[
+        str | None, typer.Option(metavar="TIME", help="When whatever has no time was said. By default now.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the files and store nothing.")] = False,
     user: User = ME,
     url: Url = None,
     data: Data = None,
     json: Json = False,
 ) -> None:
-    """Take in an export of Steadfact, ChatGPT or Claude, or JSON chat messages. It is safe to run twice."""
-    from steadfact.imports.reading import read_file
+    """Take in an export of Steadfact, ChatGPT, Claude or Mem0, or JSON chat messages. It is safe to run twice."""
+    from steadfact.imports.people import share_out
+    from steadfact.imports.reading import read_files
     from steadfact.imports.sending import send
+    from steadfact.imports.times import read_time
 
-    contents = read_file(file, day_first)
-    counts = contents.counts()
+    if "" in (user, person):
+        raise Misuse("--user and --person must not be empty")
+    is_given = (source := context.get_parameter_source("user")) and source.name != "DEFAULT"
+    try:
+        said_at = None if undated_at is None else read_time(undated_at, day_first)
+    except ValueError as error:
+        raise Misuse(f"--undated-at: {error}") from None
+    found = read_files(files, day_first, said_at)
+    shares = share_out(found, user=user if is_given else None, person=person, default_user=ME)
+    by_user = {user_id: share.counts() for user_id, share in shares.items()}
+    totals: Counter[str] = Counter()
+    for counts in by_user.values():
+        totals.update(counts)
     if not dry_run:
-        with connect(url, data) as client, progress("Importing", counts["messages"]) as advance:
-            for done in send(client, user, contents):
-                advance(done)
+        with connect(url, data) as client, progress("Importing", totals["messages"]) as advance:
+            for user_id, share in shares.items():
+                for done in send(client, user_id, share):
+                    advance(done)
+
+    left_out = dict(sorted((+found.left_out).items()))
     if json:
-        return say_json({**counts, "left_out": contents.left_out})
-    undated = counts.pop("undated")
-    say(f"{'Would import' if dry_run else 'Imported'} {counted(counts)}.")
+        return say_json({**totals, "users": by_user, "left_out": left_out, "unreadable": found.unreadable})
+    for user_id, counts in by_user.items():
+        whose = "" if user_id == user else f" for the user {user_id}"
+        say(f"{'Would import' if dry_run else 'Imported'} {counted(counts | {'undated': 0})}{whose}.")
+    return _note_gaps(totals["undated"], left_out, found.unreadable)
+
+
+def _note_gaps(undated: int, left_out: dict[str, int], unreadable: list[str]) -> None:
     if undated:
-        note(f"Messages with no time, which are dated at their first import: {undated:,}")
-    for what, count in contents.left_out.items():
+        note(
+            f"Messages and memories with no time, which are dated at their first import (see --undated-at): {undated:,}"
+        )
+    for what, count in left_out.items():
         note(f"Left out {what}: {count:,}")
-    return None
+    for fault in unreadable:
+        note(f"Left out {fault}")
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from steadfact.cli.output import SHORT_ID
 
 if TYPE_CHECKING:
     from steadfact.client import Memory, Steadfact
+    from steadfact_core.settings import Settings
 
 ME = "me"
 """With an end user's token, that user. With a project key, a user like any other."""
@@ -38,7 +39,32 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Conversation = Annotated[str | None, typer.Option(help="The conversation's id.")]
 Scope = Annotated[str | None, typer.Option(help="The piece of work that one-off instructions belong to.")]
 Agent = Annotated[str | None, typer.Option(help="The agent's id.")]
-InputFile = Annotated[Path, typer.Argument(show_default=False)]
+
+_WHO = "Who judges"
+Judge = Annotated[str | None, typer.Option(help="embedded, systemone, bedrock or openai.", rich_help_panel=_WHO)]
+JudgeModel = Annotated[str | None, typer.Option(help="The hosted judge's model.", rich_help_panel=_WHO)]
+JudgeUrl = Annotated[
+    str | None,
+    typer.Option(help="The openai judge's server, such as http://localhost:11434/v1.", rich_help_panel=_WHO),
+]
+JudgeSeconds = Annotated[
+    str | None, typer.Option(metavar="SECONDS", help="The limit on each call to a hosted judge.", rich_help_panel=_WHO)
+]
+
+
+def settings_from(**options: object) -> "Settings":
+    """The environment gives those that were left out."""
+    from pydantic import ValidationError
+
+    from steadfact.local.runtime import local_settings
+
+    try:
+        settings = local_settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        raise Misuse("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None
+    if options.get("judge_url") and settings.judge != "openai":
+        raise Misuse("--judge-url needs --judge openai")
+    return settings
 
 
 def connect(url: str | None, data: Path | None) -> "Steadfact":

@@ -49,11 +49,17 @@ def _request(file: Path, options: dict[str, object]) -> dict[str, Any]:
     from steadfact.imports.files import Entry, entries
     from steadfact_core.plans.schemas import NewPlan, ToolExchange
 
-    found = list(entries(file))
+    if not (found := entries(str(file), file.read_bytes())):
+        raise Misuse(f"{file} is empty")
     request: dict[str, Any]
     match [entry.value for entry in found]:
-        case [{"exchanges": _} | {"messages": _} as whole]:
+        case [{"exchanges": _} as whole]:
             request = whole
+        case [({"messages": messages} | {"input": list(messages)}) as whole]:
+            # A request as it went to a model also has its name, its tools and its settings.
+            request = {name: whole[name] for name in whole if name in NewPlan.model_fields} | {"messages": messages}
+            if unused := sorted(whole.keys() - request.keys() - {"input"}):
+                note(f"Not used for the plan: {', '.join(unused)}")
         case [{"role": _}, *_] as messages:
             request = {"messages": messages}
         case _:

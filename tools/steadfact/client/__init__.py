@@ -15,6 +15,7 @@ from steadfact.client.errors import (
 )
 from steadfact_core.plans.schemas import History, Plan, ToolExchange
 from steadfact_core.schemas.exports import Imported
+from steadfact_core.schemas.operating import Change, ChangePage, Review, User, UserTask
 from steadfact_core.schemas.replies import (
     Assessment,
     Context,
@@ -25,6 +26,8 @@ from steadfact_core.schemas.replies import (
     Preview,
     Receipt,
     Task,
+    Usage,
+    UserProfile,
     Version,
 )
 
@@ -32,6 +35,8 @@ __all__ = [
     "Assessment",
     "AsyncSteadfact",
     "BadInput",
+    "Change",
+    "ChangePage",
     "Conflict",
     "Context",
     "Decision",
@@ -46,6 +51,7 @@ __all__ = [
     "Plan",
     "Preview",
     "Receipt",
+    "Review",
     "Steadfact",
     "SteadfactError",
     "StillRunning",
@@ -54,5 +60,9 @@ __all__ = [
     "ToolExchange",
     "Unauthenticated",
     "Unavailable",
+    "Usage",
+    "User",
+    "UserProfile",
+    "UserTask",
     "Version",
 ]

@@ -2,6 +2,9 @@
 
 import os
 import re
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
@@ -54,8 +57,16 @@ class Steadfact(_Client[httpx.BaseTransport], Blocking):
 
     _http_type = httpx.Client
 
+    @cached_property
+    def _closing(self) -> ExitStack:
+        return ExitStack()
+
+    def before_closing(self, callback: Callable[[], object]) -> None:
+        self._closing.callback(callback)
+
     def close(self) -> None:
-        self._http.close()
+        with closing(self._http):
+            self._closing.close()
 
     def __enter__(self) -> Self:
         return self

@@ -12,13 +12,16 @@ import httpx
 
 from steadfact.client.errors import BadInput, Unavailable
 from steadfact.local.gateway import Gateway
-from steadfact.local.runtime import Runtime
+from steadfact.local.runtime import Runtime, local_settings
 from steadfact.local.stores import folder_store
 from steadfact_core.backends import StoredKey
 from steadfact_core.domain import errors
+from steadfact_core.models import Models
+from steadfact_core.observability import logger
 from steadfact_core.service import Service
 from steadfact_models import ModelUnavailable
 from steadfact_models.catalog import MODELS
+from steadfact_models.integrity import is_damaged
 
 URL = "http://in-process.invalid"
 
@@ -62,12 +65,16 @@ class _PassingKeys:
 
 def open_folder(folder: Path) -> tuple[InProcess, str]:
     """A transport whose closing stops the service, and a key to it."""
+    try:
+        settings = local_settings()
+    except (errors.BadInput, ValueError) as error:
+        raise BadInput(str(error)) from None
     with ExitStack() as opening:
         try:
             store = opening.enter_context(folder_store(folder))
         except (errors.Unavailable, DatabaseError) as error:
             raise Unavailable(f"{folder} cannot be opened: {error}") from error
-        runtime = Runtime(store._replace(backend=replace(store.backend, keys=_PassingKeys())))
+        runtime = Runtime(store._replace(backend=replace(store.backend, keys=_PassingKeys())), settings)
         make_ready(runtime.service)
         opening.enter_context(runtime.working())
         running = opening.pop_all()
@@ -78,17 +85,21 @@ def open_folder(folder: Path) -> tuple[InProcess, str]:
 
 
 def make_ready(service: Service) -> None:
-    """Refuses a judge or a policy that cannot work, and then prepares whichever models this machine lacks."""
-    models = service.models
+    """Refuses a judge that cannot work, before any time is spent on the models."""
     try:
-        gate = models.gate
+        _ = service.models.gate
     except ValueError as error:
         raise BadInput(str(error)) from None
-    is_embedded = service.settings.judge == "embedded"
-    if gate.policy and is_embedded:
-        raise BadInput("the embedded judge cannot answer a policy's questions: choose the judge systemone or bedrock")
-    needed = [name for name in MODELS if is_embedded or name != "judge"]
-    if missing := [name for name in needed if not models.store.holds(MODELS[name])]:
+    prepare_models(service.models)
+
+
+def prepare_models(models: Models) -> None:
+    """Whichever are missing or damaged."""
+    for model in filter(models.store.holds, MODELS.values()):
+        if is_damaged(models.store, model):
+            logger.warning(f"the files of the {model.name} model are damaged, so it is prepared again")
+            models.store.discard(model)
+    if missing := [name for name in MODELS if not models.store.holds(MODELS[name])]:
         from steadfact_models.prepare import prepare  # slow to import
 
         try:

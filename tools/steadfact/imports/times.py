@@ -1,18 +1,31 @@
 """Times as people and programs write them. One that could mean two things is refused, never guessed."""
 
 import re
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import MAXYEAR, UTC, datetime
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from dateutil import parser
+from pydantic import BeforeValidator
+
+from steadfact_core.schemas.fields import Time
+from steadfact_core.text.hours import on_a_24_hour_clock
+
+if TYPE_CHECKING:
+    from dateparser.date import DateDataParser
+
+Order = Literal["YMD", "DMY", "MDY"]
 
 _EARLIEST_EPOCH = 1e8
 """A smaller number is more likely a date such as 20250301, or a spreadsheet's count of days."""
 _MILLISECONDS_FROM = 1e11
 _LONGEST = 100
-_CHINESE_DATE = re.compile(r"(\d{4})\s*年\s*(\d\d?)\s*月\s*(\d\d?)\s*[日号]")
-# dateutil reads GMT+2 as POSIX does, as two hours behind. JavaScript and people mean ahead.
-_NOISE = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\([^()]*\)$")
-_FILLERS = datetime(2000, 1, 1), datetime(2004, 3, 2)  # noqa: DTZ001
+_ISO = re.compile(r"[\d-]+(?:[T ]\d\d(?!\.).*)?")
+"""Left to itself, `fromisoformat` reads 09.30 as a fraction of a second past nine."""
+_TWITTER = "%a %b %d %H:%M:%S %z %Y"
+_LANGUAGES = ["en", "zh", "ja", "ko", "de", "fr", "es", "pt", "it", "nl", "ru"]
+_PLAIN_ZONES = re.compile(r".*\d|Z|UTC?|GMT|[PME][SD]T|CDT|[CEW]ES?T|[JKH]ST|HKT|SGT|MSK|(?:AE|AK|NZ)[SD]T")
+"""An offset, or letters with one common meaning. CST, IST and BST each stand for several zones."""
 
 
 def read_time(value: object, day_first: bool | None = None) -> datetime:
@@ -20,31 +33,45 @@ def read_time(value: object, day_first: bool | None = None) -> datetime:
     text = str(value).strip()
     if len(text) > _LONGEST or not isinstance(value, str | int | float):
         raise ValueError("the time must be text such as 2025-03-01T09:00:00Z, or seconds since 1970")
-    try:
-        if re.fullmatch(r"\d+(\.\d+)?", text) and (number := float(text)) >= _EARLIEST_EPOCH:
-            return datetime.fromtimestamp(number / 1000 if number >= _MILLISECONDS_FROM else number, UTC)
-        readings = _readings(_NOISE.sub("", _CHINESE_DATE.sub(r"\1-\2-\3 ", text)), day_first)
-    except (ValueError, ArithmeticError, OSError):
-        raise ValueError(f"cannot read the time {text!r}: write it like 2025-03-01T09:00:00+01:00") from None
+    if not (readings := _readings(text, day_first)):
+        raise ValueError(f"cannot read the time {text!r}: write it like 2025-03-01T09:00:00+01:00")
     if len(readings) > 1:
         raise ValueError(f"the time {text!r} could be day first or month first: give --day-first or --month-first")
-    time = readings.pop()
+    [time] = readings
+    if time.tzinfo and not _PLAIN_ZONES.fullmatch(time.tzname() or ""):
+        raise ValueError(f"the zone in {text!r} could be one of several: write it like 2025-03-01T09:00:00+01:00")
     return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
+@lru_cache(maxsize=1)  # a message's time is read again for its id
 def _readings(text: str, day_first: bool | None) -> set[datetime]:
-    orders = [False] if re.match(r"\d{4}", text) else [False, True] if day_first is None else [day_first]
-    return {_parse(text, order) for order in orders}
+    with suppress(ValueError, ArithmeticError, OSError):
+        if re.fullmatch(r"\d+(\.\d+)?", text) and (number := float(text)) >= _EARLIEST_EPOCH:
+            return {datetime.fromtimestamp(number / 1000 if number >= _MILLISECONDS_FROM else number, UTC)}
+        if _ISO.fullmatch(text):
+            return {datetime.fromisoformat(text)}
+    with suppress(ValueError):
+        return {datetime.strptime(text, _TWITTER)}  # noqa: DTZ007 - the format has %z
+    text, later = on_a_24_hour_clock(text.replace("号", "日"))
+    times = (_parser(order).get_date_data(text).date_obj for order in _orders(text, day_first))
+    # Two digits do not say which part is the year.
+    return {time + later for time in times if time and str(time.year) in text and time.year < MAXYEAR}
 
 
-def _parse(text: str, day_first: bool) -> datetime:
-    time, again = (parser.parse(text, dayfirst=day_first, default=each, tzinfos=_zone) for each in _FILLERS)
-    if time != again or str(time.year) not in text:
-        raise ValueError("it lacks a day, a month or a whole year")
-    return time
+def _orders(text: str, day_first: bool | None) -> list[Order]:
+    if year_first := re.match(r"\d{4}\D(\d*)", text):
+        return ["YMD"] if int(year_first[1] or 1) <= 12 else []  # dateparser would swap the month and the day
+    return ["DMY", "MDY"] if day_first is None else ["DMY" if day_first else "MDY"]
 
 
-def _zone(name: str | None, offset: int | None) -> int | None:
-    if name and offset is None:
-        raise ValueError("a zone's letters, such as CST, stand for several zones")
-    return offset
+@cache
+def _parser(order: Order) -> "DateDataParser":
+    from dateparser.date import DateDataParser  # half a second to import, and most times are ISO 8601
+
+    return DateDataParser(
+        _LANGUAGES, settings={"DATE_ORDER": order, "STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    )
+
+
+When = Annotated[Time | None, BeforeValidator(lambda value: read_time(value) if value else None)]
+"""A time in another product's export."""

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -14,7 +14,7 @@ from steadfact_core.schemas.fields import MAX_BODY_BYTES, MAX_MESSAGE_CHARS
 from steadfact_core.schemas.requests import AddMessages, NewMessage
 
 _BATCH_MESSAGES = 100
-_BATCH_BYTES = MAX_BODY_BYTES // 4
+REQUEST_BYTES = MAX_BODY_BYTES // 4
 """API Gateway escapes a body on its way to Lambda, where the limit applies."""
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
@@ -31,6 +31,11 @@ class Turn:
     """More fields of the message."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """More fields of its request."""
+    person: str | None = None
+    """Whose conversation it is, where the file says."""
+    id_text: str = ""
+    id_time: float | None = None
+    """What an id is derived from, where the file gives none. See `stable_id`."""
 
 
 @dataclass
@@ -41,14 +46,17 @@ class Batch:
 
 
 def stable_id(*parts: object) -> str:
-    """People run an import again months later, so what goes into an id must never change."""
+    """People run an import again months later, and a message with a new id would come back from its deletion.
+
+    So what goes into an id never changes, even when the message itself comes to be read better.
+    """
     return sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
-def batches(turns: Sequence[Turn]) -> list[Batch]:
+def batches(turns: Sequence[Turn], undated_at: datetime | None) -> list[Batch]:
     """Oldest first across conversations, so that each change is judged after what it changed."""
     made: list[Batch] = []
-    for whole in sorted(_dated(_identified(turns)), key=lambda turn: turn.time or _NEVER):
+    for whole in sorted(_dated(_distinct(turns), undated_at), key=lambda turn: turn.time or _NEVER):
         for turn in _parts(whole):
             options = {"conversation_id": turn.conversation_id, **turn.options}
             message = {"role": turn.role, "content": turn.text, "id": turn.id, "chat_time": turn.time, **turn.details}
@@ -63,35 +71,45 @@ def batches(turns: Sequence[Turn]) -> list[Batch]:
 
 
 def _has_room(batch: Batch, options: Mapping[str, Any], size: int) -> bool:
-    return batch.options == options and len(batch.messages) < _BATCH_MESSAGES and batch.size + size <= _BATCH_BYTES
+    return batch.options == options and len(batch.messages) < _BATCH_MESSAGES and batch.size + size <= REQUEST_BYTES
 
 
-def _identified(turns: Sequence[Turn]) -> list[Turn]:
-    """Each turn once, with an id that is the same in every run."""
+def identified(turns: Iterable[Turn]) -> Iterator[Turn]:
+    """The turns of one file, each with an id that is the same in every run."""
     repeats: Counter[str] = Counter()
-    by_id: dict[str, Turn] = {}
     for turn in turns:
-        said = stable_id(turn.conversation_id, turn.role, turn.text, turn.time and turn.time.timestamp())
+        said = stable_id(turn.conversation_id, turn.role, turn.id_text, turn.id_time)
         repeats[said] += 1
-        turn_id = turn.id or f"import_{stable_id(said, repeats[said])}"
-        first = by_id.setdefault(turn_id, replace(turn, id=turn_id))
+        yield replace(turn, id=turn.id or f"import_{stable_id(said, repeats[said])}")
+
+
+def _distinct(turns: Sequence[Turn]) -> list[Turn]:
+    """Each turn once, though files overlap. Another conversation may use the same id."""
+    by_id: dict[tuple[str, str | None], Turn] = {}
+    for turn in turns:
+        first = by_id.setdefault((turn.conversation_id, turn.id), turn)
         if (first.role, first.text) != (turn.role, turn.text):
-            raise Entry(turn.place, None).fault(f"its id is also that of another message, at {first.place}")
+            cause = f"its id is also that of another message of its conversation, at {first.place}"
+            raise Entry(turn.place, None).fault(cause)
     return list(by_id.values())
 
 
-def _dated(turns: Sequence[Turn]) -> Iterator[Turn]:
-    """A turn with no time takes that of the turn before it, or else its conversation's first."""
+def _dated(turns: Sequence[Turn], undated_at: datetime | None) -> Iterator[Turn]:
+    """A turn with no time takes that of the turn before it, or else its conversation's first, or else `undated_at`."""
     latest = {turn.conversation_id: turn.time for turn in reversed(turns) if turn.time}
     for turn in turns:
         if turn.time:
             latest[turn.conversation_id] = turn.time
-        yield replace(turn, time=latest.get(turn.conversation_id))
+        yield replace(turn, time=latest.get(turn.conversation_id, undated_at))
+
+
+def whole_characters(text: str) -> str:
+    """Apps cut text in the middle of an emoji, and UTF-8 cannot carry the half that is left."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _parts(turn: Turn) -> Iterator[Turn]:
-    # Apps cut text in the middle of an emoji, and UTF-8 cannot carry the half that is left.
-    text = turn.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = whole_characters(turn.text)
     if len(text) <= MAX_MESSAGE_CHARS:
         yield replace(turn, text=text)
         return

@@ -13,8 +13,9 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from steadfact.client import Steadfact
-from steadfact.langgraph.history import blocks, fetch, shortened
+from steadfact.langgraph.history import blocks, fetch, sendable, shortened
 from steadfact.turns import Hook, Notes, checked_user
+from steadfact_core.schemas.requests import Part
 
 Request = ModelRequest[Any]
 
@@ -36,24 +37,35 @@ class SteadfactMiddleware(AgentMiddleware[_State, Any]):
         user_id: str | Callable[[Runtime[Any]], str],
         *,
         agent_id: str | None = None,
+        also: Sequence[str] | None = None,
+        include: Sequence[Part] | None = None,
+        max_chars: int | None = None,
         shorten: bool = True,
         max_tool_chars: int | None = None,
         strict: bool = False,
     ) -> None:
         """With `strict`, a failure of the service or the planner ends the turn. Otherwise it is logged."""
-        self._hook = Hook(client, agent_id, shorten, max_tool_chars, strict)
+        self._hook = Hook(client, agent_id, shorten, max_tool_chars, strict, also, include, max_chars)
         self._user_id = user_id if callable(user_id) else checked_user(user_id)
         self.tools = [fetch] if shorten else []
 
     def wrap_model_call(self, request: Request, handler: Callable[[Request], ModelResponse]) -> ExtendedModelResponse:
-        request, update = self._prepare(request)
-        return ExtendedModelResponse(handler(request), update)
+        request, notes, prompt = self._prepare(request)
+        try:
+            return ExtendedModelResponse(handler(request), _saving(notes, prompt))
+        except Exception:
+            self._hook.record(notes)  # the run ends here, and its state may not be saved
+            raise
 
     async def awrap_model_call(
         self, request: Request, handler: Callable[[Request], Awaitable[ModelResponse]]
     ) -> ExtendedModelResponse:
-        request, update = await asyncio.to_thread(self._prepare, request)
-        return ExtendedModelResponse(await handler(request), update)
+        request, notes, prompt = await asyncio.to_thread(self._prepare, request)
+        try:
+            return ExtendedModelResponse(await handler(request), _saving(notes, prompt))
+        except Exception:
+            await asyncio.to_thread(self._hook.record, notes)
+            raise
 
     def after_agent(self, state: _State, runtime: Runtime[Any]) -> dict[str, Any] | None:
         notes, last = Notes.model_validate(state.get("steadfact_notes", {})), state["messages"][-1:]
@@ -66,14 +78,13 @@ class SteadfactMiddleware(AgentMiddleware[_State, Any]):
     async def aafter_agent(self, state: _State, runtime: Runtime[Any]) -> dict[str, Any] | None:
         return await asyncio.to_thread(self.after_agent, state, runtime)
 
-    def _prepare(self, request: Request) -> tuple[Request, Command[Any]]:
+    def _prepare(self, request: Request) -> tuple[Request, Notes, str]:
         state = cast("_State", request.state)
         notes = Notes.model_validate(state.get("steadfact_notes", {}))
         if (prompt := state.get("steadfact_prompt")) is None:
             prompt = self._begin(notes, state["messages"], request.runtime)
-        messages = _with_prompt(shortened(self._hook, notes, request.messages), prompt)
-        update = {"steadfact_notes": notes.model_dump(), "steadfact_prompt": prompt}
-        return request.override(messages=messages), Command(update=update)
+        messages = _with_prompt(shortened(self._hook, notes, request.messages), prompt, notes)
+        return request.override(messages=sendable(notes, messages)), notes, prompt
 
     def _begin(self, notes: Notes, history: Sequence[AnyMessage], runtime: Runtime[Any]) -> str:
         """Notes the question now: after any redaction, and before a summary can take its place in the history."""
@@ -97,11 +108,16 @@ def _is_users(message: AnyMessage) -> bool:
     return isinstance(message, HumanMessage) and "lc_source" not in message.additional_kwargs
 
 
-def _with_prompt(messages: list[AnyMessage], prompt: str) -> list[AnyMessage]:
-    """In the latest question, not the system prompt, so that the provider's cache of earlier turns holds."""
-    question = next((message for message in reversed(messages) if isinstance(message, HumanMessage)), None)
-    if not (prompt and question):
+def _saving(notes: Notes, prompt: str) -> Command[Any]:
+    return Command(update={"steadfact_notes": notes.model_dump(), "steadfact_prompt": prompt})
+
+
+def _with_prompt(messages: list[AnyMessage], prompt: str, notes: Notes) -> list[AnyMessage]:
+    """In a question, not the system prompt, so that the provider's cache of earlier turns holds."""
+    at = notes.place(prompt, [at for at, message in enumerate(messages) if isinstance(message, HumanMessage)])
+    if at is None:
         return messages
+    question = messages[at]
     is_text = isinstance(question.content, str)  # and stays so, since some models take nothing else
     content = f"{prompt}\n\n{question.content}" if is_text else [{"type": "text", "text": prompt}, *blocks(question)]
-    return [message.model_copy(update={"content": content}) if message is question else message for message in messages]
+    return [*messages[:at], question.model_copy(update={"content": content}), *messages[at + 1 :]]

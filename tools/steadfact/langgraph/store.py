@@ -3,14 +3,13 @@
 import asyncio
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
 from langgraph.store.base import BaseStore, GetOp, InvalidNamespaceError, Op, PutOp, Result, SearchItem, SearchOp
 
 from steadfact.client import BadInput, Memory, NotFound, Steadfact
-from steadfact.turns import blocking
+from steadfact.turns import blocking, is_in_use
 
 _USER = "{user_id}"
 _FORMAT = "langgraph_format"
@@ -38,7 +37,7 @@ class SteadfactStore(BaseStore):
         match op:
             case GetOp():
                 memory = self._find(self._user(op.namespace), op.key)
-                return self._item(op.namespace, memory) if memory and _is_live(memory) else None
+                return self._item(op.namespace, memory) if memory and is_in_use(memory) else None
             case SearchOp():
                 return list(self._search(self._user(op.namespace_prefix), op))
             case PutOp(value=None):
@@ -46,7 +45,7 @@ class SteadfactStore(BaseStore):
             case PutOp():
                 self._put(self._user(op.namespace), op)
             case _:
-                raise NotImplementedError("list_namespaces is not supported: a project's users cannot be listed")
+                raise NotImplementedError("list_namespaces is not supported: the client has list_users")
         return None
 
     def _user(self, namespace: tuple[str, ...]) -> str:
@@ -90,14 +89,14 @@ class SteadfactStore(BaseStore):
     def _search(self, user_id: str, op: SearchOp) -> Iterator[SearchItem]:
         wanted, end = self._equalities(op.filter or {}), op.offset + op.limit
         if not (op.query and op.limit):
-            shared = filter(_is_live, self._client.list_memories(user_id, status="active"))
-            fitting = (m for m in shared if m.visibility == "user" and _has(m, wanted))
+            shared = filter(is_in_use, self._client.list_memories(user_id, status="active"))
+            fitting = (m for m in shared if _has(m, wanted))
             yield from (self._item(op.namespace_prefix, memory) for memory in islice(fitting, op.offset, end))
             return
         hits = self._client.search(user_id, op.query, limit=end, types=["memory"], filter={"metadata": wanted})
         for hit in hits[op.offset :]:
             with suppress(NotFound):  # deleted since the search
-                if _is_live(memory := self._client.get_memory(user_id, hit.id)):
+                if is_in_use(memory := self._client.get_memory(user_id, hit.id)):
                     yield self._item(op.namespace_prefix, memory, hit.score)
 
     def _equalities(self, conditions: Mapping[str, Any]) -> dict[str, Any]:
@@ -114,10 +113,6 @@ class SteadfactStore(BaseStore):
         value = {**_fields(memory), self._text_field: memory.active.text}
         created_at = min(version.recorded_at for version in memory.versions)
         return SearchItem(namespace, memory.key or memory.id, value, created_at, memory.active.recorded_at, score)
-
-
-def _is_live(memory: Memory) -> bool:
-    return memory.active is not None and not (memory.expires_at and memory.expires_at <= datetime.now(UTC))
 
 
 def _fields(memory: Memory) -> dict[str, Any]:

@@ -64,11 +64,21 @@ def functions() -> dict[str, Function]:
 
 @cache
 def routes() -> list[Route]:
+    return [route for route in _events() if route.method != "OPTIONS"]
+
+
+@cache
+def preflights() -> list[Route]:
+    return [route for route in _events() if route.method == "OPTIONS"]
+
+
+def _events() -> list[Route]:
+    """All but the one that catches unknown paths, which the local gateway answers itself."""
     return [
         _route(function, event["Properties"])
         for function in functions().values()
         for event in properties(function.name).get("Events", {}).values()
-        if event["Type"] == "Api"
+        if event["Type"] == "Api" and event["Properties"]["Path"] != "/{proxy+}"
     ]
 
 

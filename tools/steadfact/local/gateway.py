@@ -1,7 +1,7 @@
 """Does what the REST API does: finds the route, asks the authorizer, and turns HTTP into an event and back."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from http import HTTPStatus
 from typing import Any, NamedTuple
 from urllib.parse import parse_qs, quote
@@ -10,6 +10,7 @@ from uuid import uuid4
 from steadfact.local import bundle
 from steadfact.local.functions import Functions
 from steadfact_core.domain.errors import Unavailable
+from steadfact_core.http import cors
 from steadfact_core.http.problems import problem
 from steadfact_core.observability import log_failure
 from steadfact_core.schemas.fields import MAX_BODY_BYTES
@@ -25,18 +26,28 @@ class Reply(NamedTuple):
 
 
 class Gateway:
-    def __init__(self, functions: Functions) -> None:
-        self._functions = functions
+    def __init__(self, functions: Functions, allowed_origins: Collection[str] = ()) -> None:
+        self._functions, self._allowed_origins = functions, allowed_origins
 
     def send(self, method: str, target: str, headers: Mapping[str, str], body: bytes = b"") -> Reply:
         """`target` is the path and the query, still encoded."""
+        lowered = {name.lower(): value for name, value in headers.items()}
+        routes = bundle.preflights() if cors.is_preflight(method, lowered) else bundle.routes()
+        reply = self._route(routes, method, target, headers, body)
+        # A function has set these already, and the gateway's own refusals need them too.
+        lacking = cors.reply_headers(lowered, self._allowed_origins).items() - reply.headers
+        return reply._replace(headers=[*reply.headers, *sorted(lacking)])
+
+    def _route(
+        self, routes: list[bundle.Route], method: str, target: str, headers: Mapping[str, str], body: bytes
+    ) -> Reply:
         path, _, query = target.partition("?")
         path = quote(path, safe=_PATH_CHARACTERS)
-        at_path = [route for route in bundle.routes() if route.pattern.fullmatch(path)]
+        at_path = [route for route in routes if route.pattern.fullmatch(path)]
         if not (route := next((each for each in at_path if each.method in (method, "ANY")), None)):
             return _no_route(at_path)
         if len(body) > MAX_BODY_BYTES:
-            return too_large()
+            return _too_large()
         event = proxy_event(route, method, path, query, headers, body)
         try:
             return self._serve(route, event)
@@ -85,7 +96,7 @@ def refusal(status: HTTPStatus, detail: str) -> Reply:
     return Reply(status, [(name, str(value)) for name, value in response.headers.items()], str(response.body).encode())
 
 
-def too_large() -> Reply:
+def _too_large() -> Reply:
     return refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"the body must have at most {MAX_BODY_BYTES:,} bytes (6 MB)")
 
 

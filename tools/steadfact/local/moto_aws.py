@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from threading import Thread
 from uuid import uuid4
 
@@ -75,12 +76,14 @@ def connect(endpoint: str) -> Clients:
 
 
 def create_stack(endpoint: str, name: str | None = None) -> Stack:
-    name, clients = name or f"steadfact-{uuid4().hex[:8]}", connect(endpoint)
+    name, session = name or f"steadfact-{uuid4().hex[:8]}", connect(endpoint).session
+    # moto imports a service on its first request, which on a new or busy machine outlasts the functions' timeouts.
+    client = partial(session.client, endpoint_url=endpoint)
     table, queue = bundle.properties("Table"), bundle.properties("Queue")
     shape = ("BillingMode", "AttributeDefinitions", "KeySchema", "GlobalSecondaryIndexes")
-    clients.dynamodb.create_table(TableName=name, **{key: table[key] for key in shape})
-    clients.s3.create_bucket(Bucket=name)
-    created = clients.sqs.create_queue(
+    client("dynamodb").create_table(TableName=name, **{key: table[key] for key in shape})
+    client("s3").create_bucket(Bucket=name)
+    created = client("sqs").create_queue(
         QueueName=f"{name}.fifo", Attributes={"FifoQueue": "true", "VisibilityTimeout": str(queue["VisibilityTimeout"])}
     )
     return Stack(endpoint, name, name, created["QueueUrl"])

@@ -1,8 +1,11 @@
-"""The gateway behind a real HTTP server, on loopback."""
+"""The gateway behind a real HTTP server."""
 
 import logging
-from collections.abc import Iterable
+import socket
+from collections.abc import Iterable, Mapping
 from http import HTTPStatus
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from typing import Protocol
 from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -11,9 +14,10 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 
-from steadfact.local.gateway import Gateway, too_large
+from steadfact.local.gateway import Reply
 from steadfact_core.schemas.fields import MAX_BODY_BYTES
 
+_LOOPBACK = IPv4Address("127.0.0.1")
 _THREADS = 48
 """A request in sync mode holds its thread while it waits."""
 _HOPELESS_BYTES = 16 * MAX_BODY_BYTES
@@ -40,11 +44,21 @@ class _Channel(HTTPChannel):
     parser_class = _Parser
 
 
-def http_server(gateway: Gateway, port: int) -> BaseWSGIServer:
+class Front(Protocol):
+    def send(self, method: str, target: str, headers: Mapping[str, str], body: bytes) -> Reply: ...
+
+
+def address_of(host: str) -> IPv4Address | IPv6Address:
+    """A name that has both kinds stands for its IPv4 address."""
+    found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return min((ip_address(each[4][0]) for each in found), key=lambda address: address.version)
+
+
+def http_server(gateway: Front, port: int, address: IPv4Address | IPv6Address = _LOOPBACK) -> BaseWSGIServer:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = create_server(
         _application(gateway),
-        host="127.0.0.1",
+        host=str(address),
         port=port,
         threads=_THREADS,
         connection_limit=500,
@@ -57,15 +71,12 @@ def http_server(gateway: Gateway, port: int) -> BaseWSGIServer:
     return server
 
 
-def _application(gateway: Gateway) -> WSGIApplication:
+def _application(gateway: Front) -> WSGIApplication:
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if int(environ.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
-            reply = too_large()
-        else:
-            # PATH_INFO is decoded already, which would make user `a%2F` into user `a`.
-            target = quote(environ["REQUEST_URI"], safe="/%?!$&'()*+,;=:@", encoding="latin-1")
-            headers = {name[5:].replace("_", "-"): value for name, value in environ.items() if name.startswith("HTTP_")}
-            reply = gateway.send(environ["REQUEST_METHOD"], target, headers, environ["wsgi.input"].read())
+        # PATH_INFO is decoded already, which would make user `a%2F` into user `a`.
+        target = quote(environ["REQUEST_URI"], safe="/%?!$&'()*+,;=:@", encoding="latin-1")
+        headers = {name[5:].replace("_", "-"): value for name, value in environ.items() if name.startswith("HTTP_")}
+        reply = gateway.send(environ["REQUEST_METHOD"], target, headers, environ["wsgi.input"].read())
         start_response(f"{reply.status} {HTTPStatus(reply.status).phrase}", reply.headers)
         return [reply.body]
 

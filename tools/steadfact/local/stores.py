@@ -1,10 +1,11 @@
-"""Where a local runtime keeps its data: in a folder, or in moto's imitation of AWS."""
+"""Where a local runtime keeps its data: in a folder, in PostgreSQL, or in moto's imitation of AWS."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from steadfact.extras import require
 from steadfact_core.backends import Backend
 from steadfact_core.backends.local import local_backend
 from steadfact_core.backends.local.folder import FolderBlobs
@@ -27,10 +28,21 @@ class Store(NamedTuple):
 
 
 @contextmanager
+def postgres_store(url: str) -> Iterator[Store]:
+    require("postgres")
+    from steadfact_core.backends import postgres
+
+    with closing(postgres.Database(url)) as database:
+        queue = postgres.PostgresQueue(database)
+        with queue.renewing():
+            yield Store(postgres.postgres_backend(database, queue), queue)
+
+
+@contextmanager
 def folder_store(folder: Path) -> Iterator[Store]:
     with closing(Database(folder)) as database:
         queue = MemoryQueue()
         backend = local_backend(database, folder, queue)
         assert isinstance(backend.blobs, FolderBlobs)
-        backend.blobs.discard_partial()
+        backend.blobs.put_in_order()
         yield Store(backend, queue)

@@ -1,7 +1,9 @@
 """Recalls before each model call, shortens what is sent, and records each turn."""
 
 import asyncio
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from strands import Agent, ToolContext, tool
@@ -14,7 +16,9 @@ from strands.types.tools import ToolResult, ToolResultContent
 from steadfact.client import Steadfact
 from steadfact.strands.content import is_question, text_of
 from steadfact.turns import FETCH_DESCRIPTION, NO_SUCH_EXCHANGE, Hook, Notes, checked_user
+from steadfact_core.schemas.requests import Part
 from steadfact_judge.planner import FETCH_TOOL
+from steadfact_judge.planner.thinking import Thinking
 
 _STATE_KEY = "steadfact"
 _BLOCKED = ("guardrail_intervened", "content_filtered")
@@ -38,13 +42,16 @@ class SteadfactPlugin(Plugin):
         user_id: str,
         *,
         agent_id: str | None = None,
+        also: Sequence[str] | None = None,
+        include: Sequence[Part] | None = None,
+        max_chars: int | None = None,
         shorten: bool = True,
         max_tool_chars: int | None = None,
         strict: bool = False,
     ) -> None:
         """With `strict`, a failure of the service or the planner ends the turn. Otherwise it is logged."""
         super().__init__()
-        self._hook = Hook(client, agent_id, shorten, max_tool_chars, strict)
+        self._hook = Hook(client, agent_id, shorten, max_tool_chars, strict, also, include, max_chars)
         self._user_id = checked_user(user_id)
         self._running: WeakKeyDictionary[object, _Invocation] = WeakKeyDictionary()
         if shorten:
@@ -70,9 +77,11 @@ class SteadfactPlugin(Plugin):
         notes = Notes.model_validate(agent.state.get(_STATE_KEY) or {})
         bare = [{"role": message["role"], "content": message["content"]} for message in call.messages]
         short = await asyncio.to_thread(self._hook.shorten, notes, bare, "bedrock-converse")
-        agent.state.set(_STATE_KEY, notes.model_dump())
-        messages: Messages = [{**old, "content": new["content"]} for old, new in zip(call.messages, short, strict=True)]
-        return call.replace(messages=_with_prompt(messages, self._running[agent].prompt))
+        sent = notes.sendable(_with_prompt(short, self._running[agent].prompt, notes), Thinking())
+        agent.state.set(_STATE_KEY, notes.model_dump(mode="json"))
+        return call.replace(
+            messages=[{**old, "content": new["content"]} for old, new in zip(call.messages, sent, strict=True)]
+        )
 
     async def _record(self, event: AfterInvocationEvent) -> None:
         agent, result = event.agent, event.result
@@ -88,17 +97,16 @@ class SteadfactPlugin(Plugin):
         try:
             await asyncio.to_thread(self._hook.record, notes)
         finally:
-            agent.state.set(_STATE_KEY, notes.model_dump())
+            agent.state.set(_STATE_KEY, notes.model_dump(mode="json"))
 
 
-def _with_prompt(messages: Messages, prompt: str) -> Messages:
-    """In the latest question, not the system prompt, so that the provider's cache of earlier turns holds."""
-    question = next(filter(is_question, reversed(messages)), None)
-    if not (prompt and question):
-        return messages
-    informed = question.copy()
-    informed["content"] = [{"text": prompt}, *question["content"]]
-    return [informed if message is question else message for message in messages]
+def _with_prompt(messages: Sequence[Mapping[str, Any]], prompt: str, notes: Notes) -> list[Mapping[str, Any]]:
+    """In a question, not the system prompt, so that the provider's cache of earlier turns holds."""
+    informed = list(messages)
+    at = notes.place(prompt, [at for at, message in enumerate(messages) if is_question(message)])
+    if at is not None:
+        informed[at] = {**messages[at], "content": [{"text": prompt}, *messages[at]["content"]]}
+    return informed
 
 
 def _as_it_stands(message: Message, history: Messages) -> Message:

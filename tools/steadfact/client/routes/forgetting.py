@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from datetime import datetime
 
 from steadfact.client.drivers import operation
 from steadfact.client.steps import Caller, Steps, at, read, write
@@ -23,10 +24,11 @@ class Forgetting:
         memory_ids: Sequence[str] | None = None,
         message_ids: Sequence[str] | None = None,
         conversation_id: str | None = None,
+        before: datetime | str | None = None,
     ) -> Steps[Receipt]:
-        """Deletes memories, messages or a conversation, and all that came of them. An empty selection is refused."""
+        """Deletes memories, messages, a conversation or all before a time, and all that came of them."""
         body = {"memory_ids": memory_ids, "message_ids": message_ids, "conversation_id": conversation_id}
-        return self._api.settle(user_id, Receipt, write("POST", at(user_id, "forget"), body))
+        return self._api.settle(user_id, Receipt, write("POST", at(user_id, "forget"), body | {"before": before}))
 
     @operation
     def delete_memory(self, user_id: str, memory_id: str) -> Steps[Receipt]:

@@ -6,7 +6,18 @@ from pydantic import RootModel
 
 from steadfact.client.drivers import listing, operation
 from steadfact.client.steps import Caller, Pages, Steps, at, read
-from steadfact_core.schemas.replies import Assessment, Context, Hit, Memory, MemoryPage, Message, MessagePage, Results
+from steadfact_core.schemas.replies import (
+    Assessment,
+    Context,
+    Hit,
+    Memory,
+    MemoryPage,
+    Message,
+    MessagePage,
+    Results,
+    UserProfile,
+)
+from steadfact_core.schemas.requests import Part
 
 
 class Recalling:
@@ -22,12 +33,22 @@ class Recalling:
         scope_id: str | None = None,
         agent_id: str | None = None,
         max_chars: int | None = None,
+        chat_time: datetime | str | None = None,
+        include: Sequence[Part] | None = None,
+        filter: Mapping[str, Any] | None = None,
+        also: Sequence[str] | None = None,
         at_revision: int | None = None,
     ) -> Steps[Context]:
         """What applies to this task, now. Its `prompt` goes before a model call."""
         where = {"conversation_id": conversation_id, "scope_id": scope_id, "agent_id": agent_id}
-        body = {"query": query, **where, "max_chars": max_chars, "at_revision": at_revision}
+        what = {"max_chars": max_chars, "include": include, "filter": filter, "also": also}
+        body = {"query": query, **where, **what, "chat_time": chat_time, "at_revision": at_revision}
         return self._api.fetch(Context, read(at(user_id, "context"), body))
+
+    @operation
+    def profile(self, user_id: str, *, agent_id: str | None = None, max_chars: int | None = None) -> Steps[UserProfile]:
+        """What is known of the user, by category, for no task in particular."""
+        return self._api.fetch(UserProfile, read(at(user_id, "profile", agent_id=agent_id, max_chars=max_chars)))
 
     @operation
     def search(
@@ -41,6 +62,7 @@ class Recalling:
         as_of: datetime | str | None = None,
         conversation_id: str | None = None,
         agent_id: str | None = None,
+        also: Sequence[str] | None = None,
         rerank: bool = False,
         explain: bool = False,
     ) -> Steps[list[Hit]]:
@@ -53,6 +75,7 @@ class Recalling:
             "as_of": as_of,
             "conversation_id": conversation_id,
             "agent_id": agent_id,
+            "also": also,
             "rerank": rerank,
             "explain": explain,
         }

@@ -67,7 +67,9 @@ class Remembering:
         key: str | None = None,
         title: str | None = None,
         kind: Literal["preference", "fact"] | None = None,
+        valid_from: datetime | str | None = None,
         expires_at: datetime | str | None = None,
+        pinned: bool | None = None,
         choices: Sequence[str] | None = None,
         value: str | None = None,
         agent_id: str | None = None,
@@ -82,7 +84,9 @@ class Remembering:
             "key": key,
             "title": title,
             "kind": kind,
+            "valid_from": valid_from,
             "expires_at": expires_at,
+            "pinned": pinned,
             "choices": choices,
             "value": value,
             "agent_id": agent_id,
@@ -101,18 +105,29 @@ class Remembering:
         text: str | None = None,
         title: str | None = None,
         value: str | None = None,
+        pinned: bool | None = None,
+        expires_at: datetime | str | None = None,
+        never_expires: bool | None = None,
         expected_version: int | None = None,
     ) -> Steps[Memory]:
-        """Adds a version with new text, or changes the title."""
-        body = {"text": text, "title": title, "value": value, "expected_version": expected_version}
+        """Adds a version with new text, or changes the title, the pin or the end."""
+        keeping = {"pinned": pinned, "expires_at": expires_at, "never_expires": never_expires}
+        body = {"text": text, "title": title, "value": value, **keeping, "expected_version": expected_version}
         return self._api.fetch(Memory, write("PATCH", at(user_id, "memories", memory_id), body))
 
     @operation
     def resolve(
-        self, user_id: str, memory_id: str, version: int, *, accept: bool, expected_version: int | None = None
+        self,
+        user_id: str,
+        memory_id: str,
+        version: int,
+        *,
+        accept: bool,
+        keep_both: bool | None = None,
+        expected_version: int | None = None,
     ) -> Steps[Memory]:
-        """Accepts or rejects a held version."""
-        body = {"version": version, "accept": accept, "expected_version": expected_version}
+        """Accepts or rejects a held version. Accepted with `keep_both`, it becomes a new memory, which is returned."""
+        body = {"version": version, "accept": accept, "keep_both": keep_both, "expected_version": expected_version}
         return self._api.fetch(Memory, write("POST", at(user_id, "memories", memory_id, "resolve"), body))
 
     @operation

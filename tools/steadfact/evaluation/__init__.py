@@ -1,0 +1,1 @@
+"""Scores a judge on the project's labelled histories, by what the real handlers store."""
