@@ -6,6 +6,9 @@ STACK ?= steadfact
 LAMBDA_PYTHON ?= $(shell PYENV_VERSION=3.13 python3.13 -c 'import sys; print(sys.executable)' 2>/dev/null)
 
 BIN := .venv/bin
+DEPLOYMENT = $(if $(POLICY),--policy "$(POLICY)") $(STACK) $(PARAMETERS)
+TS := tools/typescript
+NPM := cd $(TS) && npm
 SAM = PATH="$(CURDIR)/$(BIN):$$PATH" LAMBDA_PYTHON="$(LAMBDA_PYTHON)" .venv-sam/bin/sam
 LOCK := $(BIN)/uv pip compile --quiet --custom-compile-command "make lock" --annotation-style line $(ARGS)
 LOCK_LAYER := $(LOCK) --python-version 3.13 --python-platform x86_64-manylinux_2_34 --only-binary :all: \
@@ -17,7 +20,7 @@ export ORT_DISABLE_TELEMETRY := 1
 export SAM_CLI_TELEMETRY := 0
 export UV_SYSTEM_CERTS ?= 1
 
-.PHONY: help setup models demo test lint build smoke wheel deploy sam-local bench judge openapi lock
+.PHONY: help setup models demo test lint build smoke wheel image-test llama package typescript preflight deploy sam-local bench judge openapi lock
 
 help:
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
@@ -54,8 +57,26 @@ wheel: models ## Build the wheel into dist/, and try it outside the checkout
 	$(BIN)/uv build --quiet --wheel --clear
 	$(BIN)/pytest tests/built/test_wheel.py $(ARGS)
 
-deploy: build models ## Deploy to AWS, upload the models and print the first key
-	@$(BIN)/python -m scripts.deploy $(STACK) $(PARAMETERS)
+image-test: models ## Run the Dockerfile's commands and its server, without Docker (Linux)
+	$(BIN)/pytest tests/built/test_image.py $(ARGS)
+
+llama: models ## Test the openai judge against a real llama.cpp (needs llama-server; downloads a model of 0.7 GB)
+	PATH="$$PATH:$(CURDIR)/.venv-llama/bin" $(BIN)/pytest tests/llama $(ARGS)
+
+package: $(TS)/node_modules/installed ## Pack the TypeScript package into dist/ (needs Node)
+	rm -rf $(TS)/dist dist/*.tgz && mkdir -p dist
+	$(NPM) pack --loglevel error --pack-destination ../../dist
+
+typescript: setup package ## Check and test the TypeScript package, and try it outside the checkout (Node 22.18 or later)
+	$(NPM) run --silent lint
+	$(NPM) test --silent
+	$(BIN)/pytest tests/built/test_package.py $(ARGS)
+
+preflight: setup
+	@$(BIN)/python -m scripts.preflight $(DEPLOYMENT)
+
+deploy: preflight build models ## Deploy to AWS, upload the models and print the first key
+	@$(BIN)/python -m scripts.deploy $(DEPLOYMENT)
 
 sam-local: build models ## Run moto, with the models in its bucket, for `sam local`
 	@$(BIN)/python -m scripts.sam_local $(ARGS)
@@ -63,13 +84,15 @@ sam-local: build models ## Run moto, with the models in its bucket, for `sam loc
 bench: models ## Run the benchmarks
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-judge: models ## Train the embedded judge again (installs PyTorch)
+judge: models ## Train the embedded judge again (installs PyTorch); it resumes if stopped
 	$(BIN)/pip install -r layers/judge/training/requirements.txt
-	PYTHONPATH=layers/judge $(BIN)/python -m training
-	PYTHONPATH=layers/judge $(BIN)/python -m training.evaluate
+	$(BIN)/python -m training $(ARGS)
+	$(BIN)/python -m training.evaluate
+	$(BIN)/python -m tests.benchmarks.lives
 
-openapi: setup ## Write functions/portal/openapi.json again, from the handlers
+openapi: setup $(TS)/node_modules/installed ## Write the OpenAPI document and the TypeScript types again (needs Node)
 	$(BIN)/python -m steadfact.local.openapi
+	$(NPM) run --silent generate
 
 lock: $(BIN)/uv ## Pin the dependencies again; ARGS=--upgrade moves them forward
 	$(LOCK) --universal --python-version 3.11 pyproject.toml --all-extras --group dev -o requirements/dev.txt
@@ -91,6 +114,10 @@ $(BIN)/uv:
 # The tests need only its HTTP client. The rest of it pins versions that clash with the lock.
 .venv/memos-client: | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python .venv --no-deps MemoryOS==2.0.33
+	@touch $@
+
+$(TS)/node_modules/installed: $(TS)/package-lock.json
+	$(NPM) ci --loglevel error --prefer-offline
 	@touch $@
 
 .venv-sam/installed: requirements/sam.txt | $(BIN)/uv

@@ -6,19 +6,45 @@ Parameters:
   Judge:
     Type: String
     Default: embedded
-    AllowedValues: [embedded, systemone, bedrock]
+    AllowedValues: [embedded, systemone, bedrock, openai]
   JudgeModel:
     Type: String
     Default: ""
-    Description: The hosted judge's model. Bedrock needs one.
+    Description: The hosted judge's model. The bedrock and openai judges need one.
+  JudgeUrl:
+    Type: String
+    Default: ""
+    AllowedPattern: "(https://[^@?# ]+)?"
+    ConstraintDescription: must be an https URL with no password or query, such as https://api.openai.com/v1
+    Description: The base URL of the openai judge's server.
   JudgeSecretArn:
     Type: String
     Default: ""
-    Description: The Secrets Manager secret that holds the System One key.
+    Description: The Secrets Manager secret that holds the key of the systemone or openai judge.
   AdmissionPolicy:
     Type: String
     Default: ""
+    AllowedPattern: '\s*(\[[\s\S]*\]\s*)?'
+    ConstraintDescription: must be a JSON list of criteria; `make deploy POLICY=FILE` takes a whole policy file
     Description: A JSON list of criteria that every new memory must also meet.
+  NeverStore:
+    Type: String
+    Default: ""
+    AllowedPattern: "((identity|people|health|diet|finance|location|work|interests|style)(, *|$))*"
+    ConstraintDescription: must be any of identity, people, health, diet, finance, location, work, interests and style, with commas between them
+    Description: The categories that are taken out of all that is stored, earlier data included.
+  RetainMessages:
+    Type: String
+    Default: ""
+    AllowedPattern: "([1-9][0-9]{0,3}|[12][0-9]{4}|3[0-5][0-9]{3}|36[0-4][0-9]{2}|36500)?"
+    ConstraintDescription: must be a whole number of days, from 1 to 36500
+    Description: For how many days a message is kept. Empty means for ever.
+  RetainMemories:
+    Type: String
+    Default: ""
+    AllowedPattern: "([1-9][0-9]{0,3}|[12][0-9]{4}|3[0-5][0-9]{3}|36[0-4][0-9]{2}|36500)?"
+    ConstraintDescription: must be a whole number of days, from 1 to 36500
+    Description: For how many days a memory is kept after it was last stated. Empty means for ever.
   JwtIssuer:
     Type: String
     Default: ""
@@ -35,15 +61,32 @@ Parameters:
     Default: default
     AllowedPattern: "[A-Za-z0-9_-]{1,64}"
     Description: The project to which those end users belong.
+  AllowedOrigins:
+    Type: String
+    Default: ""
+    AllowedPattern: '([a-z][a-z0-9+.-]*://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?(, *|$))*'
+    ConstraintDescription: must be origins such as https://app.example.com, in lower case, with commas between them
+    Description: The origins whose pages may call the API from a browser.
+  MemosErase:
+    Type: String
+    Default: "false"
+    AllowedValues: ["false", "true"]
+    Description: Let the MemOS routes erase a user. Their client asks for that when it is given no memories to delete.
   RequestsPerSecond:
     Type: Number
     Default: 500
+  RefineConcurrency:
+    Type: Number
+    Default: 4
+    MinValue: 2
+    MaxValue: 1000
+    Description: How many users are refined at once. The API needs the rest of the account's concurrency.
   BackupDays:
     Type: Number
     Default: 7
     MinValue: 1
     MaxValue: 35
-    Description: How long point-in-time recovery keeps data, deleted data included.
+    Description: How long the backups of the table and the bucket keep data, deleted data included.
   LogDays:
     Type: Number
     Default: 30
@@ -60,6 +103,20 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref JudgeSecretArn, ""]]
         AssertDescription: The systemone judge needs JudgeSecretArn.
+  OpenAiNeedsAServerAModelAndAKey:
+    RuleCondition: !Equals [!Ref Judge, openai]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref JudgeUrl, ""]]
+        AssertDescription: The openai judge needs JudgeUrl.
+      - Assert: !Not [!Equals [!Ref JudgeModel, ""]]
+        AssertDescription: The openai judge needs JudgeModel.
+      - Assert: !Not [!Equals [!Ref JudgeSecretArn, ""]]
+        AssertDescription: The openai judge needs JudgeSecretArn.
+  CriteriaNeedAHostedJudge:
+    RuleCondition: !Equals [!Ref Judge, embedded]
+    Assertions:
+      - Assert: !Contains [["", "[]"], !Ref AdmissionPolicy]
+        AssertDescription: The embedded judge cannot answer the criteria of AdmissionPolicy.
   AnIssuerNeedsAnAudience:
     RuleCondition: !Not [!Equals [!Ref JwtIssuer, ""]]
     Assertions:
@@ -67,8 +124,9 @@ Rules:
         AssertDescription: JwtIssuer needs JwtAudience.
 
 Conditions:
+  AllowsOrigins: !Not [!Equals [!Ref AllowedOrigins, ""]]
   UsesBedrock: !Equals [!Ref Judge, bedrock]
-  UsesSystemOne: !And [!Equals [!Ref Judge, systemone], !Not [!Equals [!Ref JudgeSecretArn, ""]]]
+  UsesAKey: !And [!Or [!Equals [!Ref Judge, systemone], !Equals [!Ref Judge, openai]], !Not [!Equals [!Ref JudgeSecretArn, ""]]]
   HasHostedJudge: !Not [!Equals [!Ref Judge, embedded]]
 
 Globals:
@@ -92,8 +150,13 @@ Globals:
         STEADFACT_METRICS: "true"
         STEADFACT_JUDGE: !Ref Judge
         STEADFACT_JUDGE_MODEL: !Ref JudgeModel
+        STEADFACT_JUDGE_URL: !Ref JudgeUrl
         STEADFACT_JUDGE_SECRET: !Ref JudgeSecretArn
         STEADFACT_POLICY: !Ref AdmissionPolicy
+        STEADFACT_NEVER_STORE: !Ref NeverStore
+        STEADFACT_RETAIN_MESSAGES: !Ref RetainMessages
+        STEADFACT_RETAIN_MEMORIES: !Ref RetainMemories
+        STEADFACT_ALLOWED_ORIGINS: !Ref AllowedOrigins
         POWERTOOLS_METRICS_NAMESPACE: !Sub Steadfact/${AWS::StackName}
         STEADFACT_THREADS: "1"  # a function sees two cores, and up to 1,769 MB has the time of one
         ORT_DISABLE_TELEMETRY: "1"
@@ -108,10 +171,11 @@ Resources:
     Properties:
       Name: !Ref AWS::StackName
       StageName: live
+      AlwaysDeploy: true  # or a change to AllowedOrigins alone would not reach the gateway's own replies
       OpenApiVersion: 3.0.1
       EndpointConfiguration:
         Type: REGIONAL
-      TracingEnabled: true
+      TracingEnabled: false  # the gateway's trace holds the path, with a user's id or a plan's key
       MethodSettings:
         - ResourcePath: /*
           HttpMethod: "*"
@@ -126,27 +190,41 @@ Resources:
             Identity:
               Header: Authorization
               ReauthorizeEvery: 60  # so a revoked key works for at most a minute more
+      # These cannot choose among origins, and hold no data. Only a listed origin gets past the preflight with a token.
       GatewayResponses:
         UNAUTHORIZED:
           StatusCode: "401"
           ResponseParameters:
             Headers:
               WWW-Authenticate: "'Bearer'"
+              Access-Control-Allow-Origin: !If [AllowsOrigins, "'*'", !Ref AWS::NoValue]
           ResponseTemplates:
             application/problem+json: '{"type":"about:blank","title":"Unauthorized","status":401,"detail":"the Authorization header must hold a valid bearer token"}'
         MISSING_AUTHENTICATION_TOKEN:  # what a REST API calls an unknown route
           StatusCode: "404"
+          ResponseParameters:
+            Headers:
+              Access-Control-Allow-Origin: !If [AllowsOrigins, "'*'", !Ref AWS::NoValue]
           ResponseTemplates:
             application/problem+json: '{"type":"about:blank","title":"Not Found","status":404,"detail":"there is no such route"}'
         THROTTLED:
           StatusCode: "429"
+          ResponseParameters:
+            Headers:
+              Access-Control-Allow-Origin: !If [AllowsOrigins, "'*'", !Ref AWS::NoValue]
           ResponseTemplates:
             application/problem+json: '{"type":"about:blank","title":"Too Many Requests","status":429,"detail":"the limit on requests per second was passed"}'
         DEFAULT_4XX:
+          ResponseParameters:
+            Headers:
+              Access-Control-Allow-Origin: !If [AllowsOrigins, "'*'", !Ref AWS::NoValue]
           ResponseTemplates:
             application/problem+json: '{"type":"about:blank","title":"$context.error.responseType","detail":$context.error.messageString}'
         DEFAULT_5XX:
           StatusCode: "503"
+          ResponseParameters:
+            Headers:
+              Access-Control-Allow-Origin: !If [AllowsOrigins, "'*'", !Ref AWS::NoValue]
           ResponseTemplates:
             application/problem+json: '{"type":"about:blank","title":"Service Unavailable","status":503,"detail":$context.error.messageString}'
 
@@ -186,15 +264,17 @@ Resources:
           STEADFACT_INDEXES_MESSAGES: "true"
           STEADFACT_CACHE_MB: "700"
       # It queues work only to have a user embedded again after the encoder has changed.
-      Policies: [!Ref ReadLedgers, !Ref ReadModels, !Ref ReadPlans, !Ref QueueWork]
+      Policies: [!Ref ReadLedgers, !Ref ReadModels, !Ref ReadPlans, !Ref QueueWork, !Ref NameUsers]
       Events:
         Search: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/search"}}
         Context: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/context"}}
+        Profile: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/profile"}}
         Memories: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/memories"}}
         Memory: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/memories/{memory_id}"}}
         Messages: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/messages"}}
         Message: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/messages/{message_id}"}}
         Task: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/tasks/{task_id}"}}
+        Changes: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/changes"}}
         Export: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/export"}}
 
   Update:
@@ -207,6 +287,7 @@ Resources:
         Resolve: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/memories/{memory_id}/resolve"}}
         Feedback: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/feedback"}}
         Retry: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/tasks/{task_id}/retry"}}
+        RetryAny: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/tasks/{task_id}/retry"}}
 
   Delete:
     Type: AWS::Serverless::Function
@@ -221,8 +302,7 @@ Resources:
         - !Ref ScrubLedgers
         - !Ref QueueWork
         - !Ref ReadModels
-        - !Ref ReadPlans
-        - !Ref DeletePlans
+        - !Ref RewritePlans
         - !If [HasHostedJudge, !Ref AskHostedJudge, !Ref AWS::NoValue]
       Events:
         Memory: {Type: Api, Properties: {RestApiId: !Ref Api, Method: delete, Path: "/v1/users/{user_id}/memories/{memory_id}"}}
@@ -251,15 +331,24 @@ Resources:
       MemorySize: 1769
       Layers: [!Ref JudgeLayer]
       Policies:
-        - !Ref ReadPlans
-        - !Ref WritePlans
-        - !Ref DeletePlans
+        - !Ref ReadLedgers
+        - !Ref RewritePlans
         - !If [HasHostedJudge, !Ref AskHostedJudge, !Ref AWS::NoValue]
       Events:
         Plan: {Type: Api, Properties: {RestApiId: !Ref Api, Method: post, Path: "/v1/users/{user_id}/plans"}}
         Restore: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/plans/{plan_id}"}}
         Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: delete, Path: "/v1/users/{user_id}/plans/{plan_id}"}}
         Exchange: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users/{user_id}/plans/{plan_id}/exchanges/{exchange_id}"}}
+
+  Operate:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: functions/operate
+      Policies: [!Ref ReadLedgers, !Ref ReadMarks, !Ref ReadDirectory]
+      Events:
+        Users: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/users"}}
+        Tasks: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/tasks"}}
+        Reviews: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: "/v1/reviews"}}
 
   Memos:
     Type: AWS::Serverless::Function
@@ -269,6 +358,7 @@ Resources:
       Layers: [!Ref JudgeLayer, !Ref ModelsLayer]
       Environment:
         Variables:
+          STEADFACT_MEMOS_ERASE: !Ref MemosErase
           STEADFACT_CACHE_MB: "700"
       Policies:
         - !Ref ReadLedgers
@@ -276,8 +366,7 @@ Resources:
         - !Ref ScrubLedgers
         - !Ref QueueWork
         - !Ref ReadModels
-        - !Ref ReadPlans
-        - !Ref DeletePlans
+        - !Ref RewritePlans
       Events:
         Proxy: {Type: Api, Properties: {RestApiId: !Ref Api, Method: any, Path: "/api/openmem/v1/{proxy+}"}}
 
@@ -290,6 +379,34 @@ Resources:
         Health: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: /health, Auth: {Authorizer: NONE}}}
         OpenApi: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: /openapi.json, Auth: {Authorizer: NONE}}}
         Console: {Type: Api, Properties: {RestApiId: !Ref Api, Method: get, Path: /console, Auth: {Authorizer: NONE}}}
+        # A browser's preflight carries no token. Each path under /v1 needs one of these.
+        PreflightAllReviews: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/reviews", Auth: {Authorizer: NONE}}}
+        PreflightAllTasks: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/tasks", Auth: {Authorizer: NONE}}}
+        PreflightAllTasksIdRetry: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/tasks/{task_id}/retry", Auth: {Authorizer: NONE}}}
+        PreflightAllUsers: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users", Auth: {Authorizer: NONE}}}
+        PreflightUser: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}", Auth: {Authorizer: NONE}}}
+        PreflightAssess: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/assess", Auth: {Authorizer: NONE}}}
+        PreflightChanges: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/changes", Auth: {Authorizer: NONE}}}
+        PreflightContext: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/context", Auth: {Authorizer: NONE}}}
+        PreflightExport: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/export", Auth: {Authorizer: NONE}}}
+        PreflightFeedback: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/feedback", Auth: {Authorizer: NONE}}}
+        PreflightForget: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/forget", Auth: {Authorizer: NONE}}}
+        PreflightImport: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/import", Auth: {Authorizer: NONE}}}
+        PreflightMemories: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/memories", Auth: {Authorizer: NONE}}}
+        PreflightMemoriesId: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/memories/{memory_id}", Auth: {Authorizer: NONE}}}
+        PreflightMemoriesIdResolve: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/memories/{memory_id}/resolve", Auth: {Authorizer: NONE}}}
+        PreflightMessages: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/messages", Auth: {Authorizer: NONE}}}
+        PreflightMessagesId: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/messages/{message_id}", Auth: {Authorizer: NONE}}}
+        PreflightPlans: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/plans", Auth: {Authorizer: NONE}}}
+        PreflightPlansId: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/plans/{plan_id}", Auth: {Authorizer: NONE}}}
+        PreflightPlansIdExchangesId: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/plans/{plan_id}/exchanges/{exchange_id}", Auth: {Authorizer: NONE}}}
+        PreflightProfile: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/profile", Auth: {Authorizer: NONE}}}
+        PreflightScopesId: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/scopes/{scope_id}", Auth: {Authorizer: NONE}}}
+        PreflightSearch: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/search", Auth: {Authorizer: NONE}}}
+        PreflightTasksId: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/tasks/{task_id}", Auth: {Authorizer: NONE}}}
+        PreflightTasksIdRetry: {Type: Api, Properties: {RestApiId: !Ref Api, Method: options, Path: "/v1/users/{user_id}/tasks/{task_id}/retry", Auth: {Authorizer: NONE}}}
+        # Without it, the gateway reads a bearer token on an unknown route as a bad AWS signature, and answers 403.
+        Unknown: {Type: Api, Properties: {RestApiId: !Ref Api, Method: any, Path: "/{proxy+}", Auth: {Authorizer: NONE}}}
 
   # ---------------------------------------------------------------- background work
 
@@ -311,7 +428,7 @@ Resources:
         - !Ref ReadLedgers
         - !Ref AppendToLedgers
         - !Ref ScrubLedgers
-        - !Ref WriteSnapshots
+        - !Ref KeepSnapshotsAndPlans
         - !Ref QueueWork
         - !Ref ReadModels
         - !If [HasHostedJudge, !Ref AskHostedJudge, !Ref AWS::NoValue]
@@ -322,14 +439,16 @@ Resources:
             Queue: !GetAtt Queue.Arn
             BatchSize: 1  # one user's import must not hold up another's turn in the same batch
             FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref RefineConcurrency}
 
   Sweep:
     Type: AWS::Serverless::Function
+    DependsOn: Refine  # which must have a new policy before the sweeper sends it every user
     Properties:
       CodeUri: functions/sweep
       MemorySize: 512
       Timeout: 55
-      Policies: [!Ref ReadMarks, !Ref QueueWork]
+      Policies: [!Ref ReadMarks, !Ref QueueWork, !Ref RemindUsers]
       Events:
         Tick: {Type: Schedule, Properties: {Schedule: rate(1 minute)}}
 
@@ -387,8 +506,7 @@ Resources:
         RecoveryPeriodInDays: !Ref BackupDays
 
   Bucket:
-    # Not versioned: a deleted object must not live on as an older version. It is kept with the table, whose large
-    # commits it holds.
+    # It holds the table's large commits, so it is kept with the table, and its older versions are its backup.
     Type: AWS::S3::Bucket
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
@@ -401,10 +519,13 @@ Resources:
         BlockPublicPolicy: true
         IgnorePublicAcls: true
         RestrictPublicBuckets: true
+      VersioningConfiguration: {Status: Enabled}
       LifecycleConfiguration:
         Rules:
           # A plan lives for 30 days, and may share a pack that is five days older.
           - {Id: plans, Status: Enabled, Prefix: plans/, ExpirationInDays: 35}
+          - {Id: backups, Status: Enabled, NoncurrentVersionExpiration: {NoncurrentDays: !Ref BackupDays}, ExpiredObjectDeleteMarker: true}
+          - {Id: snapshots, Status: Enabled, Prefix: snapshots/, NoncurrentVersionExpiration: {NoncurrentDays: 1}}
           - {Id: uploads, Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}}
 
   BucketPolicy:
@@ -484,6 +605,10 @@ Resources:
             Action: dynamodb:PutItem
             Resource: !GetAtt Table.Arn
             Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["user#*"]}}
+          - Effect: Allow
+            Action: dynamodb:UpdateItem
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["directory#*"]}}
           - Effect: Allow  # the loser of a race deletes the body that it had uploaded
             Action: [s3:PutObject, s3:DeleteObject]
             Resource: !Sub "${Bucket.Arn}/commits/*"
@@ -501,14 +626,19 @@ Resources:
           - Effect: Allow
             Action: s3:DeleteObject
             Resource: !Sub "${Bucket.Arn}/snapshots/*"
+          - Effect: Allow
+            Action: dynamodb:DeleteItem
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["directory#*"]}}
 
-  WriteSnapshots:
+  KeepSnapshotsAndPlans:  # Refine takes snapshots, and takes a deleted memory's echoes out of plans
     Type: AWS::IAM::ManagedPolicy
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
           - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/snapshots/*"}
+          - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Bucket.Arn}/plans/*"}
 
   ReadMarks:
     Type: AWS::IAM::ManagedPolicy
@@ -517,6 +647,49 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - {Effect: Allow, Action: dynamodb:Query, Resource: !Sub "${Table.Arn}/index/pending"}
+
+  RemindUsers:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: dynamodb:Query
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["directory#users#*"]}}
+          - Effect: Allow
+            Action: dynamodb:UpdateItem
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["directory#reminder#*"]}}
+          - {Effect: Allow, Action: [s3:GetObject, s3:PutObject], Resource: !Sub "${Bucket.Arn}/policy/*"}
+          - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Bucket.Arn}
+
+  NameUsers:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow  # the id of a user who was stored under a hash alone
+            Action: dynamodb:UpdateItem
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["directory#users#*"]}}
+
+  ReadDirectory:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:Query, dynamodb:GetItem]
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["directory#*"]}}
+          - Effect: Allow  # entries that their ledger no longer bears out
+            Action: dynamodb:DeleteItem
+            Resource: !GetAtt Table.Arn
+            Condition: {"ForAllValues:StringLike": {dynamodb:LeadingKeys: ["directory#failed#*", "directory#held#*"]}}
 
   QueueWork:
     Type: AWS::IAM::ManagedPolicy
@@ -551,15 +724,16 @@ Resources:
         Statement:
           - {Effect: Allow, Action: s3:PutObject, Resource: !Sub "${Bucket.Arn}/plans/*"}
 
-  DeletePlans:
+  RewritePlans:  # reading, writing and deleting in one, since a role may have only ten policies
     Type: AWS::IAM::ManagedPolicy
     Properties:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
-          - {Effect: Allow, Action: s3:DeleteObject, Resource: !Sub "${Bucket.Arn}/plans/*"}
+          - {Effect: Allow, Action: [s3:GetObject, s3:PutObject, s3:DeleteObject], Resource: !Sub "${Bucket.Arn}/plans/*"}
+          - {Effect: Allow, Action: s3:ListBucket, Resource: !GetAtt Bucket.Arn}
 
-  AskHostedJudge:
+  AskHostedJudge:  # no right to subscribe to a Bedrock model: an administrator's first call does that
     Type: AWS::IAM::ManagedPolicy
     Condition: HasHostedJudge
     Properties:
@@ -567,7 +741,7 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - !If
-            - UsesSystemOne
+            - UsesAKey
             - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref JudgeSecretArn}
             - !Ref AWS::NoValue
           - !If

@@ -12,7 +12,7 @@ from steadfact.local import bundle
 from steadfact.local.moto_aws import DUMMY_CREDENTIAL, REGION, Stack, create_stack, moto_server
 from steadfact.local.runtime import PROJECT
 from steadfact_core.clock import Clock
-from steadfact_core.usecases.keys import create_key
+from steadfact_core.usecases.access.keys import create_key
 from steadfact_models import ModelStore
 
 SAMPLE_KEY = "sf_sample"
