@@ -5,8 +5,9 @@ import pytest
 from hypothesis import settings
 
 from steadfact.local.moto_aws import create_stack, moto_server
-from steadfact.local.stores import folder_store
+from steadfact.local.stores import folder_store, postgres_store
 from tests.support.api import Deployment
+from tests.support.postgres import postgres_cluster
 
 os.environ.update(
     AWS_ACCESS_KEY_ID="testing",
@@ -42,11 +43,32 @@ def local_store(tmp_path):
         yield store
 
 
-@pytest.fixture(params=["sqlite", "moto"])
+@pytest.fixture(scope="session")
+def cluster():
+    with postgres_cluster() as running:
+        yield running
+
+
+@pytest.fixture
+def database_url(cluster):
+    with cluster.database() as url:
+        yield url
+
+
+@pytest.fixture
+def database_store(database_url):
+    with postgres_store(database_url) as store:
+        yield store
+
+
+@pytest.fixture
+def moto_store(moto_stack):
+    return moto_stack.store()
+
+
+@pytest.fixture(params=["local_store", "moto_store", "database_store"], ids=["sqlite", "moto", "postgres"])
 def store(request):
-    if request.param == "sqlite":
-        return request.getfixturevalue("local_store")
-    return request.getfixturevalue("moto_stack").store()
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
@@ -57,7 +79,7 @@ def deployment(local_store):
 
 @pytest.fixture
 def either_deployment(store):
-    """On SQLite, and again on moto."""
+    """On each backend."""
     return Deployment(store)
 
 

@@ -6,12 +6,27 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from steadfact.local.stores import folder_store
-from tests.benchmarks import against_mem0, cold_starts, costs, growth, planner, refining
+from tests.benchmarks import (
+    against_mem0,
+    against_release,
+    cold_starts,
+    context,
+    costs,
+    growth,
+    listing,
+    planner,
+    refining,
+    waiting,
+)
 
 PARTS = {
     "mem0": against_mem0.measure,
     "growth": growth.measure,
+    "context": context.measure,
     "refining": refining.measure,
+    "waiting": waiting.measure,
+    "release": against_release.measure,
+    "listing": listing.measure,
     "cold": cold_starts.measure,
     "costs": costs.measure,
     "planner": planner.speed,

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from steadfact.local import bundle
 from steadfact_models.catalog import ENCODER
-from tests.benchmarks.workload import Containers, Figure, message, p50, p95, queries
+from tests.benchmarks.workload import Containers, Figure, message, p50, p95, queries, remember
 
 HERE = Path(__file__).parent
 ENVIRONMENT = bundle.ROOT / ".venv-mem0"
-MESSAGES = 600
+MESSAGES, MEMORIES = 600, 30
 WARM_UP = 10
 
 
@@ -35,6 +35,10 @@ def measure(store, options):
         ours["add"].append(containers.add("beside-mem0", [each], f"day-{number // 25}"))
         containers.refine()
     ours["search"] = [containers.search("beside-mem0", query) for query in queries()]
+    remember(containers, "beside-mem0", range(MEMORIES))
+    context = p50([containers.context("beside-mem0", query) for query in queries()][WARM_UP:])
+    yield Figure("/context p50", 1000 * context, "ms")
+    yield Figure("/context p50, as a share of Mem0's search", context / p50(theirs["search"][WARM_UP:]), "×", 1 / 2)
 
     for call, statistic, goal in (("search", p50, 1 / 3), ("search", p95, 1 / 3), ("add", p50, 1 / 4)):
         name = f"{call} {statistic.__name__}"

@@ -20,7 +20,7 @@ def measure(store, options):
     for size, goal in ((MEDIUM, 1.5), (LARGE, 4)):
         yield Figure(f"cached search, {size:,} messages", cached[size] / cached[SMALL], "×", at_most=goal)
 
-    yield Figure("search right after an add", _after_an_add(containers, writers[SMALL]), "×", at_most=1.5)
+    yield Figure("search right after an add", _after_an_add(containers, writers[SMALL]), "×", at_most=1.3)
     for size, goal in ((SMALL, 3), (LARGE, 50)):
         unseen = _unseen(store, writers[size], size)
         yield Figure(f"search of an unseen user, {size:,} messages", unseen / cached[SMALL], "×", at_most=goal)

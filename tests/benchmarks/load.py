@@ -1,26 +1,25 @@
 """Holds many clients on `steadfact serve`, then checks that nothing was lost: `python -m tests.benchmarks.load`.
 
-It starts its own server, with the real models, in a temporary folder. Four clients share each user, so that writes
-race. It fails on any reply that is not a success, and unless every acknowledged message is there exactly once, as it
-was sent, with its task completed.
+It starts its own server, with the real models, on SQLite and then on PostgreSQL. Four clients share each user, so that
+writes race. It fails on any reply that is not a success, and unless every acknowledged message is there exactly once,
+as it was sent, with its task completed.
 """
 
 import argparse
-import os
 import random
-import re
-import subprocess
 import sys
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 from secrets import token_urlsafe
 from statistics import quantiles
 from tempfile import TemporaryDirectory
 
 import httpx
+
+from tests.support.postgres import postgres_cluster
+from tests.support.servers import KEY, ON_REAL_MODELS, serving
 
 CLIENTS_PER_USER = 4
 PATIENCE_SECONDS = 600
@@ -29,15 +28,18 @@ TOPICS = ["bees", "quinces", "tomatoes", "roses", "hens", "apples", "herbs", "be
 
 
 @contextmanager
-def server(key):
+def on_sqlite():
     with TemporaryDirectory() as folder:
-        command = [Path(sys.executable).with_name("steadfact"), "serve", "--port", "0", "--data", folder]
-        environment = os.environ | {"STEADFACT_API_KEY": key, "PYTHONUNBUFFERED": "1"}
-        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                yield next(found[0] for line in process.stdout if (found := re.search(r"http://[\d.:]+", line)))
-            finally:
-                process.terminate()
+        yield "--data", folder
+
+
+@contextmanager
+def on_postgres():
+    with postgres_cluster(durable=True) as cluster:
+        yield "--database", cluster.url()
+
+
+STORES = {"sqlite": on_sqlite, "postgres": on_postgres}
 
 
 class Client:
@@ -116,14 +118,25 @@ def main():
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--pause", type=float, default=2, help="a client's mean wait between requests, in seconds")
-    options, key = parser.parse_args(), token_urlsafe()
-    with server(key) as url, ThreadPoolExecutor(options.clients) as pool:
-        clients = [Client(url, key, number) for number in range(options.clients)]
+    parser.add_argument("--on", action="append", choices=STORES, help="by default each, one after the other")
+    options = parser.parse_args()
+    return max(hold(name, options) for name in options.on or STORES)
+
+
+def hold(name, options):
+    with (
+        STORES[name]() as store,
+        serving(*store, program=ON_REAL_MODELS) as server,
+        ThreadPoolExecutor(options.clients) as pool,
+    ):
+        server.send("GET", "/health").raise_for_status()
+        clients = [Client(server.url, KEY, number) for number in range(options.clients)]
         until = time.monotonic() + options.seconds
         list(pool.map(lambda client: client.run(until, options.pause), clients))
         unfinished = sum(pool.map(lambda client: client.unfinished(until + PATIENCE_SECONDS), clients))
         wrong = sum(client.discrepancies() for client in clients)
     errors = sum((client.errors for client in clients), Counter())
+    print(f"\n{name}\n")
     report(clients)
     print(f"\n{sum(len(client.acknowledged) for client in clients):,} messages acknowledged", *errors, sep="\n")
     print(f"{errors.total()} errors, {wrong} messages lost or repeated, {unfinished} tasks not completed")

@@ -18,15 +18,19 @@ from statistics import mean
 import numpy as np
 
 from steadfact_core.domain.filters import Filter
-from steadfact_core.domain.messages import Message
+from steadfact_core.domain.records.messages import Message
 from steadfact_core.recall.messages import MessageIndex, passages
 from steadfact_core.recall.vectors import pack
 from steadfact_models import Encoder, ModelStore, Reranker
+from training.histories import read_histories
 
 OWN_CHATS = Path(__file__).with_name("chats.jsonl")
+NOTES = Path(__file__).with_name("notes.jsonl")
+"""Users who dictate notes in Chinese that nobody answers, made from model-written templates."""
 FITTED_LOCOMO_CHATS, FITTED_OWN_CHATS = 5, 4
 THRESHOLD = 0.5
 STRANGERS = 40
+POOLED = 4
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,39 @@ def halves(path, encoder):
     return [(chats[:fitted], chats[fitted:]) for chats, fitted in sets]
 
 
+def as_chat(histories, encoder):
+    """Some of the judge's training histories as one user's, less the tasks that name nothing."""
+    conversations = {
+        f"{history.id}/{number}": [
+            {"id": m.id, "role": m.role, "name": m.name, "content": m.text, "chat_time": m.said_at.isoformat()}
+            for m in messages
+        ]
+        for history in histories
+        for number, messages in enumerate(history.conversations)
+    }
+    questions = [{"query": q.query, "evidence": evidence(h, q)} for h in histories for q in asked_of(h)]
+    return _chat({"name": histories[0].id, "conversations": conversations, "questions": questions}, encoder)
+
+
+def asked_of(history):
+    return [each for each in history.questions if each.type != "implied"]
+
+
+def pooled(part, language, encoder, most=None):
+    """One history is small beside a real user's, so each chat is made of several."""
+    histories = [each for each in read_histories(part) if each.language == language and asked_of(each)]
+    random.Random(0).shuffle(histories)
+    return [as_chat(histories[start : start + POOLED], encoder) for start in range(0, len(histories), POOLED)[:most]]
+
+
+def evidence(history, question):
+    """The last message that holds a question's answer, from among those with its keys if any has."""
+    role = "assistant" if question.type == "assistant" else "user"
+    holders = [m for m in history.messages if m.role == role and question.answer.casefold() in m.text.casefold()]
+    keyed = [message for message in holders if any(mark.key in question.keys for mark in message.marks)]
+    return [(keyed or holders)[-1].id]
+
+
 def _chat(row, encoder):
     messages = []
     for conversation, turns in row["conversations"].items():
@@ -70,12 +107,11 @@ def _chat(row, encoder):
             time = datetime.fromisoformat(turn["chat_time"]).replace(tzinfo=UTC)
             said = (turn["role"], turn["content"], time, time, turn.get("name"))
             messages.append(Message(turn["id"], len(messages), conversation, *said))
-    vectors = {message.id: encoder.encode(passages(message)) for message in messages}
-    questions = [
-        Question(question["query"], encoder.encode([question["query"]])[0], frozenset(question["evidence"]))
-        for question in row["questions"]
-    ]
-    return Chat(row.get("name"), messages, vectors, questions)
+    chat = Chat(row.get("name"), messages, {message.id: encoder.encode(passages(message)) for message in messages}, [])
+    for question in row["questions"]:
+        [vector] = encoder.encode([chat.index.in_first_person(question["query"], Filter())])
+        chat.questions.append(Question(question["query"], vector, frozenset(question["evidence"])))
+    return chat
 
 
 def by_cosine(chat, question):
@@ -103,8 +139,9 @@ def measure(chats, others, limit, reranker):
 def report(path, encoder, reranker):
     (fitted, unseen), (own_fitted, own_unseen) = halves(path, encoder)
     groups = [("LoCoMo, fitted", fitted, unseen, 10), ("LoCoMo, unseen", unseen, fitted, 10)]
-    groups += [("ours, fitted", own_fitted, own_unseen, 3)]
+    groups += [("ours, fitted", own_fitted, own_unseen, 3), ("notes, fitted", load(NOTES, encoder), fitted, 10)]
     groups += [(f"{chat.name}, unseen", [chat], own_fitted, 3) for chat in own_unseen]
+    groups += [(f"histories, {each}", pooled("test", each, encoder), fitted, 10) for each in ("en", "zh")]
     print(f"{'':20}{'questions':>10}{'k':>4}{'cosine':>8}{'recall':>8}  top score >= {THRESHOLD}: own, unrelated")
     for name, chats, others, limit in groups:
         figures = "".join(f"{figure:8.3f}" for figure in measure(chats, others, limit, reranker))

@@ -17,6 +17,7 @@ from steadfact.local.runtime import local_settings
 from steadfact_core.domain.owners import Owner
 from steadfact_core.models import Models
 from steadfact_core.service import Service
+from training.histories import CATEGORIES, read_histories
 
 DISTINCT_MESSAGES = 2_000
 FIRST_DAY = datetime(2024, 1, 1, tzinfo=UTC)
@@ -114,12 +115,15 @@ class Containers:
     def search(self, user, query):
         return self.post(user, "/search", query=query)[0]
 
+    def context(self, user, query):
+        return self.post(user, "/context", query=query)[0]
+
     def add(self, user, messages, conversation="live", infer=False):
         return self.post(user, "/messages", conversation_id=conversation, messages=messages, infer=infer)[0]
 
     def count(self, user):
-        with self.services["Add"].ledger.open(Owner.of("default", user)) as book:
-            return len(book.state.messages)
+        with self.services["Add"].ledger.open(Owner.of("default", user)) as ledger:
+            return len(ledger.state.messages)
 
     def refine(self):
         """Empties the queue, and returns the seconds spent in the handler."""
@@ -139,6 +143,29 @@ def fill(store, user, count):
             containers.refine()
     containers.refine()
     return containers
+
+
+def remember(containers, user, numbers):
+    """Gives the user the memories with these numbers, embedded, from the statements marked in the taught histories."""
+    at = FIRST_DAY.isoformat()
+    stood = {"version": 1, "status": "active", "reason": "new", "source": "chat", "valid_from": at, "recorded_at": at}
+    facts = ((number, *_facts()[number % len(_facts())]) for number in numbers)
+    memories = [
+        {"id": str(number), "kind": "fact", "categories": categories, "versions": [stood | {"text": text}]}
+        for number, text, categories in facts
+    ]
+    for start in range(0, len(memories), 200):
+        containers.post(user, "/import", memories=memories[start : start + 200])
+        containers.refine()
+
+
+@cache
+def _facts():
+    messages = (
+        message for history in read_histories("taught") if history.language == "en" for message in history.messages
+    )
+    marked = ((message, mark) for message in messages for mark in message.marks if mark.is_lasting)
+    return [(message.text[slice(*mark.span)], sorted(mark.labels.intersection(CATEGORIES))) for message, mark in marked]
 
 
 def api_event(user, path, body):

@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from scripts.build_layer import AWS_SERVICES
 from scripts.check_sizes import MEGABYTE
+from scripts.parameters import policy_parameters
 from scripts.sam_local import SAMPLE_KEY, furnish
 from steadfact.local import bundle
 from steadfact.local.gateway import Gateway
@@ -27,9 +28,15 @@ IMPORT_EVERYTHING = f"""
 import boto3, importlib, pkgutil, steadfact_core, steadfact_judge, steadfact_models
 for package in steadfact_core, steadfact_judge, steadfact_models:
     for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
-        importlib.import_module(module.name)
+        if ".postgres" not in module.name:  # its driver is an extra, which Lambda has no use for
+            importlib.import_module(module.name)
 for service in {sorted(AWS_SERVICES)}:
     boto3.Session("testing", "testing", region_name="us-east-1").client(service)
+"""
+READ_AS_SAM_DOES = """
+import json, sys
+from samcli.cli.types import CfnParameterOverridesType
+print(json.dumps(CfnParameterOverridesType().convert(sys.argv[1:], None, None)))
 """
 
 
@@ -127,3 +134,12 @@ def test_the_models_that_a_function_fetched_fit_its_disk(functions):
     for name in bundle.functions():
         fetched = sum(path.stat().st_size for path in (functions.folder / name).rglob("*"))
         assert fetched < bundle.properties(name).get("EphemeralStorage", {"Size": 512})["Size"] * MEGABYTE, name
+
+
+def test_a_policy_comes_through_sam_unchanged(tmp_path):
+    criteria = [{"id": "健康", "question": """Is it "private", the user's, or in C:\\ or D:\\"""}]
+    (file := tmp_path / "policy.json").write_text(json.dumps({"never_store": ["health", "diet"], "criteria": criteria}))
+    with policy_parameters(file) as given:
+        read = json.loads(subprocess.check_output([".venv-sam/bin/python", "-c", READ_AS_SAM_DOES, *given]))
+    assert json.loads(read.pop("AdmissionPolicy")) == criteria
+    assert read == {"NeverStore": "health,diet", "RetainMessages": "", "RetainMemories": ""}

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import httpx
 import pytest
 
+from steadfact.evaluation.histories import FOLDER
 from steadfact.local.bundle import ROOT
 
 [WHEEL] = (ROOT / "dist").glob("*.whl")
@@ -61,9 +62,10 @@ def local(tmp_path_factory):
     return Installation(tmp_path_factory.mktemp("local"), "[local]")
 
 
-def test_the_wheel_holds_every_file_of_the_packages_and_functions_and_no_training_data():
+def test_the_wheel_holds_every_file_of_the_packages_and_functions_and_the_histories():
     sources = [*ROOT.glob("layers/*/steadfact_*"), ROOT / "tools" / "steadfact"]
     places = {source: source.name for source in sources} | {ROOT / "functions": "steadfact/bundle/functions"}
+    places[FOLDER] = f"steadfact/bundle/{FOLDER.relative_to(ROOT)}"
     expected = {
         f"{place}/{path.relative_to(source)}"
         for source, place in places.items()
@@ -80,7 +82,7 @@ def test_the_client_alone_brings_no_model_or_aws_package(client_alone):
     assert not {"aws_lambda_powertools", "botocore", "moto", "numpy", "onnxruntime", "tokenizers"} & {*listed.split()}
 
 
-@pytest.mark.parametrize("command", ["demo", "serve"])
+@pytest.mark.parametrize("command", ["demo", "serve", "evaluate"])
 def test_a_command_names_the_extra_that_it_lacks(client_alone, command):
     ran = client_alone.run("steadfact", command)
     assert ran.returncode
@@ -90,6 +92,10 @@ def test_a_command_names_the_extra_that_it_lacks(client_alone, command):
 
 def test_the_demo_plays(local):
     assert "Slack" in local.output("steadfact", "demo")
+
+
+def test_a_judge_is_scored_on_the_histories_that_the_wheel_brings(local):
+    assert "| kept |" in local.output("steadfact", "evaluate", "--every", "1000")
 
 
 def test_the_service_runs_in_process(local):

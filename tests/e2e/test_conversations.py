@@ -24,9 +24,12 @@ def statuses(user):
     return [[status for _, status in versions] for versions in user.versions()]
 
 
-@pytest.mark.parametrize("story", STORIES, ids=["en", "zh"])
-def test_the_weekly_report(kim, story):
-    email, _, chat, once, *_ = story.sentences
+@pytest.mark.parametrize(
+    ("story", "subject"), zip(STORIES, ["weekly report: ", "周报："], strict=True), ids=["en", "zh"]
+)
+def test_the_weekly_report(kim, story, subject):
+    email, _, change, once, *_ = story.sentences
+    chat = subject + change
     told = []
     for day, sentence in enumerate(story.sentences):
         [decision] = kim.say(sentence, conversation=str(day))["decisions"]
@@ -110,7 +113,7 @@ def test_only_the_latest_of_three_values_is_recalled(kim):
     for text in said:
         kim.say(text)
 
-    assert kim.context("Send this month's invoices.") == said[2:]
+    assert kim.context("Send this month's invoices.") == [f"invoices: {said[2]}"]
     assert statuses(kim) == [["superseded", "superseded", "active"]]
     superseded = {hit["text"]: hit["superseded"] for hit in kim.search("send by", types=["message"])}
     assert [superseded[text] for text in said] == [True, True, False]

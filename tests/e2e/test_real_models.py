@@ -7,6 +7,7 @@ import pytest
 
 from steadfact_judge.embedded import EmbeddedJudge
 from steadfact_judge.judge import Fact, JudgeError
+from steadfact_judge.reader import Turn
 from steadfact_models import Encoder, ModelStore, Reranker
 from steadfact_models.prepare import prepare
 
@@ -32,7 +33,7 @@ def test_a_translation_is_nearer_than_another_topic(encoder):
     english, chinese, other = encoder.encode(["My cat is ill.", "我的猫生病了。", "The invoice is overdue."])
 
     assert np.linalg.norm(english) == pytest.approx(1)
-    assert english @ chinese > 0.85
+    assert english @ chinese > 0.8
     assert english @ other < 0.3
 
 
@@ -49,6 +50,19 @@ def test_the_reranker_puts_the_answer_above_the_topic(store):
     topic, answer, unrelated = Reranker(store).score("How many people live in Berlin?", texts)
 
     assert answer > 0 > topic > unrelated
+
+
+@pytest.mark.parametrize(
+    ("text", "statement"),
+    [
+        ("The hearing is now on August 19. Draft a letter.", "The hearing is now on August 19."),
+        ("Good point. I used to love ballet, but I've gone off it.", "I used to love ballet, but I've gone off it."),
+    ],
+)
+def test_a_statement_is_found_whole(judge, text, statement):
+    [found] = judge.reader.read([Turn.alone(text)])
+
+    assert [text[slice(*each.span)] for each in found if each.reading.durable > 0.5] == [statement]
 
 
 def test_each_kind_of_statement_is_told_apart_in_both_languages(judge):

@@ -167,17 +167,13 @@ def test_an_answer_keeps_the_proposal_that_it_accepted(kim):
     assert (version["text"], version["message_ids"]) == ("Shall I send reports as PDF? → Yes, always do that.", ["m2"])
 
 
-def test_a_judge_that_can_write_rewords_the_answer(deployment, kim):
-    deployment.models.judge.rewrite = lambda statement, turn: "Always send reports as PDF."
-    kim.say("Shall I send reports as PDF?", role="assistant")
-    kim.say("Yes, always do that.")
-    assert kim.versions() == [[("Always send reports as PDF.", "active")]]
-
-
-def test_a_sentence_about_someone_stays_with_the_one_that_names_them(deployment, kim):
-    deployment.models.judge.readings["She lives in York."] = Reading(sure_of("fact", Kind))
+def test_a_sentence_about_someone_quotes_the_one_that_names_them(deployment, kim):
+    deployment.models.judge.readings["She lives in York."] = Reading(sure_of("fact", Kind), dependent=1.0)
     kim.say("My sister is a vet. She lives in York.")
-    assert kim.versions() == [[("My sister is a vet. She lives in York.", "active")]]
+    assert kim.versions() == [
+        [("My sister is a vet.", "active")],
+        [("My sister is a vet. → She lives in York.", "active")],
+    ]
 
 
 def test_an_elliptical_change_goes_to_the_memory_under_discussion(deployment, kim):
@@ -191,7 +187,7 @@ def test_an_elliptical_change_goes_to_the_memory_under_discussion(deployment, ki
     kim.say("Always use fax.", conversation="b")
 
     assert kim.versions() == [
-        [("Always send invoices by post.", "superseded"), ("Always use fax.", "active")],
+        [("Always send invoices by post.", "superseded"), ("invoices: Always use fax.", "active")],
         [("Always send reports by email.", "active")],
     ]
 
@@ -226,7 +222,7 @@ def test_feedback_needs_no_sign_of_change(kim):
     kim.say("My dog is Rex.")
     task = kim.post("/feedback", conversation_id="b", content="That is wrong. My city is York.", mode="sync")
 
-    assert outcomes(task) == [("My city is York.", "updated")]
+    assert outcomes(task) == [("That is wrong.", "history"), ("My city is York.", "updated")]
     assert kim.versions()[0] == [("My city is Leeds.", "superseded"), ("My city is York.", "active")]
 
 
@@ -294,16 +290,6 @@ def test_a_late_statement_of_todays_value_ends_the_value_before_it(kim):
     kim.say("My city is Leeds.", at="2018-01-01T00:00:00Z")
     kim.say("My city is now York.", at="2020-01-01T00:00:00Z")
     assert [hit["text"] for hit in kim.search("city", as_of="2021-01-01", types=["memory"])] == ["My city is now York."]
-
-
-def test_advice_to_another_person_is_not_the_speakers_preference(kim):
-    kim.say("My shop is quiet.", name="first")
-    task = kim.say("Always advertise early. My stall is busy.", name="second")
-    assert outcomes(task) == [("Always advertise early.", "history"), ("My stall is busy.", "added")]
-
-    kim.say("Shall I draft an advert?", role="assistant")
-    kim.say("Yes.", name="first")
-    assert outcomes(kim.say("Always keep adverts short.", name="second")) == [("Always keep adverts short.", "added")]
 
 
 def test_a_statement_does_not_join_a_memory_that_it_does_not_resemble(deployment, kim):

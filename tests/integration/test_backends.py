@@ -1,4 +1,4 @@
-"""One contract for the log, the blobs, the queue and the keys, held against SQLite and against moto."""
+"""One contract for the log, the blobs, the queue, the keys and the directory, held against every backend."""
 
 import json
 import random
@@ -14,12 +14,12 @@ from botocore.awsrequest import AWSResponse
 
 from steadfact.local.moto_aws import connect
 from steadfact.local.stores import folder_store
-from steadfact_core.backends import Mark, Record, StoredKey
+from steadfact_core.backends import Entry, Mark, Record, StoredKey
 from steadfact_core.backends.aws import aws_backend
 from steadfact_core.backends.local.sqlite import Database
 from steadfact_core.domain.errors import Unavailable
-from steadfact_core.domain.events import Commit, ScopeEnded
 from steadfact_core.domain.owners import Owner
+from steadfact_core.domain.records.events import Commit, ScopeEnded
 from steadfact_core.ledger.commits import MAX_INLINE_BYTES, Commits
 from tests.support.remains import holding, in_folder
 
@@ -51,6 +51,14 @@ def test_records_come_back_in_order_of_number_for_their_owner_alone(log):
     assert list(log.read(KIM, 9)) == records[9:]
     assert list(log.read(KIM, 12)) == list(log.read(KIM[:-1], 0)) == []
     assert log.get(KIM, 10) == records[9]
+
+
+def test_a_record_may_arrive_rewritten_and_every_owner_can_be_found(store, log):
+    log.append(KIM, record(1, rewrites=2), None)
+    log.append(KIM, record(2), None)
+    log.append(LEE, record(1), None)
+    store.backend.directory.set_complete()
+    assert (log.get(KIM, 1).rewrites, sorted(log.owners())) == (2, sorted([KIM, LEE]))
 
 
 def test_one_of_many_writers_gets_a_number(log):
@@ -170,6 +178,26 @@ def test_the_queue_hands_out_one_message_of_a_user_at_a_time_and_swallows_no_lat
     assert receive()[1] == wake
 
 
+@pytest.mark.parametrize("served", ["local_store", "database_store"])
+def test_long_work_takes_turns_and_gives_way_to_live_turns_its_own_users_too(request, served):
+    store, ann = request.getfixturevalue(served), Owner.of("test", "ann").key
+    queue = store.backend.queue
+
+    def turn(*arriving):
+        """One that does not finish its user's work, unless that is Ann's."""
+        receipt, body = store.inbox.receive(0)
+        for each in arriving:
+            queue.wake(each)
+        if (owner := json.loads(body)["owner"]) != ann:
+            queue.wake(owner, resuming=True)
+        store.inbox.acknowledge(receipt)
+        return owner
+
+    queue.wake(KIM)
+    queue.wake(LEE)
+    assert [turn(), turn(), turn(ann), turn(), turn(), turn(KIM), turn()] == [KIM, LEE, KIM, ann, LEE, KIM, KIM]
+
+
 def test_keys_are_found_by_their_whole_digest_until_deleted(store):
     keys = store.backend.keys
     one, other = StoredKey("f" * 64, "shop", "backend", NOW), StoredKey("0" * 64, "店", "名", NOW)
@@ -180,6 +208,65 @@ def test_keys_are_found_by_their_whole_digest_until_deleted(store):
     keys.delete(one.digest)
     keys.delete(one.digest)
     assert (keys.get(one.digest), keys.all()) == (None, [other])
+
+
+def test_a_listing_comes_in_pages_and_holds_nobody_from_another_project_or_listing(store):
+    directory = store.backend.directory
+    entries = sorted(Entry(Owner.of("a", name).key, 1, name) for name in ("kim", "张三", "a\0b", "007", "a/b"))
+    for entry in entries:
+        directory.put("users", entry)
+    for project in ("A", "a-", "a0", "ab"):
+        directory.put("users", Entry(Owner.of(project, "kim").key, 1))
+    directory.put("held", Entry(Owner.of("a", "lee").key, 1))
+
+    assert directory.page("users", "a", "", 2) == entries[:2]
+    assert directory.page("users", "a", Owner.from_key(entries[1].owner_key).user, 10) == entries[2:]
+    assert directory.page("failed", "a", "", 10) == []
+
+
+def test_an_entry_yields_only_to_a_later_revision_and_keeps_its_id(store):
+    directory = store.backend.directory
+    for entry in (Entry(KIM, 3), Entry(KIM, 3, "kim"), Entry(KIM, 5), Entry(KIM, 4)):
+        directory.put("users", entry)
+    directory.remove("users", KIM, through=4)
+    directory.remove("held", KIM, through=5)
+    assert directory.get("users", KIM) == Entry(KIM, 5, "kim")
+    directory.remove("users", KIM, through=5)
+    assert directory.get("users", KIM) is None
+
+
+def test_every_project_with_a_user_is_named_once(store):
+    directory, projects = store.backend.directory, ["shop", "shop-2", "shop2", "shop_"]
+    for project in projects:
+        for user_id in ("ann", "bo"):
+            directory.put("users", Entry(Owner.of(project, user_id).key, 1, user_id))
+    assert directory.projects() == projects
+
+
+def test_reminders_come_longest_overdue_first_and_are_no_marks(store):
+    directory, day = store.backend.directory, datetime(2030, 1, 1, tzinfo=UTC)
+    owners = [Owner.of("shop", str(number)).key for number in range(4)]
+    for hours, owner_key in enumerate(owners):
+        directory.remind(owner_key, day + timedelta(hours=1 - hours))
+    assert directory.reminded(day, 9) == owners[:0:-1]
+    assert directory.reminded(day, 1) == owners[-1:]
+    assert not list(store.backend.log.marks(day))
+    assert not list(store.backend.log.owners())
+
+
+def test_a_reminder_from_an_earlier_revision_yields(store):
+    directory, day, kim = store.backend.directory, datetime(2030, 1, 1, tzinfo=UTC), Owner.of("shop", "kim").key
+    for due, revision, is_set in [(day, 5, 1), (None, 4, 1), (None, 5, 0), (day, 4, 0), (day, None, 1), (None, 4, 1)]:
+        directory.remind(kim, due, revision)
+        assert directory.reminded(day, 9) == [kim] * is_set
+
+
+def test_a_directory_is_incomplete_until_it_is_told_otherwise(store):
+    directory = store.backend.directory
+    assert not directory.is_complete()
+    directory.set_complete()
+    directory.set_complete()
+    assert directory.is_complete()
 
 
 @pytest.mark.parametrize(
@@ -193,8 +280,11 @@ def test_keys_are_found_by_their_whole_digest_until_deleted(store):
         lambda backend: backend.blobs.delete(["a/1"]),
         lambda backend: backend.queue.wake(KIM),
         lambda backend: backend.keys.get("f" * 64),
+        lambda backend: backend.directory.put("users", Entry(KIM, 1)),
+        lambda backend: backend.directory.page("users", "test", "", 1),
+        lambda backend: backend.directory.remove("users", KIM, 1),
     ],
-    ids=["append", "read", "rewrite", "unmark", "get", "delete", "wake", "key"],
+    ids=["append", "read", "rewrite", "unmark", "get", "delete", "wake", "key", "enter", "page", "remove"],
 )
 def test_throttling_is_never_taken_for_an_answer(moto_endpoint, use):
     clients = connect(moto_endpoint)

@@ -9,7 +9,7 @@ ONCE = "Just this once send the report by post."
 
 def test_nothing_applies_to_an_unrelated_task(kim):
     kim.say("My crop is tomatoes.")
-    context = kim.post("/context", query="renew a passport")
+    context = kim.post("/context", query="renew a passport", include=["items", "standing", "notices", "history"])
     assert (context["items"], context["standing"], context["prompt"]) == ([], [], "")
 
 
@@ -107,6 +107,7 @@ def test_an_elliptical_version_takes_its_subject_from_the_query(deployment, kim,
     context = kim.post("/context", query=query)
 
     assert [(hit["text"], hit["about"]) for hit in context["items"]] == [(new, about)]
+    assert f'replaces what was said about "{about}"' in context["prompt"]
     assert "email" not in context["prompt"]
     assert "邮件" not in context["prompt"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from steadfact_core.domain.choices import stated_choice
+from steadfact_core.domain.remembering.choices import stated_choice
 
 CHANNEL = {"source": "settings", "key": "channel", "choices": ["email", "Slack"]}
 

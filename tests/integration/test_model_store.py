@@ -1,9 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import Mock
+from unittest.mock import Mock, patch
 
 import boto3
 import pytest
 from boto3.exceptions import RetriesExceededError
+from botocore.client import BaseClient
 from botocore.exceptions import ConnectTimeoutError
 from moto import mock_aws
 
@@ -77,3 +78,20 @@ def test_a_download_that_breaks_off_leaves_the_model_unavailable(function_store,
 def test_uploading_an_empty_store_is_an_error(s3, tmp_path):
     with pytest.raises(ModelUnavailable, match="no prepared model"):
         ModelStore(tmp_path).upload(BUCKET)
+
+
+def test_only_what_the_bucket_lacks_is_uploaded_and_with_time_for_a_slow_uplink(s3, function_store, tmp_path):
+    laptop, timeouts = ModelStore(tmp_path / "laptop"), []
+    assert laptop.upload(BUCKET) == 0
+    s3.delete_object(Bucket=BUCKET, Key=TOKENIZER_KEY)
+    (laptop.locate(ENCODER) / ENCODER.graphs[0]).write_text("prepared anew")
+    make_call = BaseClient._make_api_call
+
+    def watched(client, *args):
+        timeouts.append(client.meta.config.connect_timeout)
+        return make_call(client, *args)
+
+    with patch.object(BaseClient, "_make_api_call", watched):
+        assert laptop.upload(BUCKET) == 2
+    assert min(timeouts) >= 60
+    assert (function_store.locate(ENCODER) / ENCODER.graphs[0]).read_text() == "prepared anew"

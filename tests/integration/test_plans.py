@@ -9,7 +9,7 @@ import pytest
 
 from steadfact_core.domain.errors import Unavailable
 from steadfact_core.plans.records import LIFETIME, RENEW_AFTER
-from steadfact_core.plans.stored import sweep_plans
+from steadfact_core.usecases.planning.stored import sweep_plans
 
 TASK = "Find the parcel."
 
@@ -274,7 +274,7 @@ def test_a_history_larger_than_one_reply_is_restored_and_exported_in_pages(deplo
     assert [each["result"] for each in restored(lee, made)] == [each["result"] for each in exchanges]
 
 
-@pytest.mark.parametrize("change", [{"lineage": "../../other"}, {"format": 2}, {"bodies": {"0": {"id": "x"}}}])
+@pytest.mark.parametrize("change", [{"lineage": "../../other"}, {"format": 3}, {"bodies": {"0": {"id": "x"}}}])
 def test_an_altered_export_is_refused(deployment, kim, change):
     plan(kim, lookups(1))
     reply = deployment.user("lee").send("POST", "/import", {"plans": [kim.export()["plans"][0] | change]})

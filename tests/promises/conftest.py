@@ -7,6 +7,7 @@ import pytest
 from steadfact_core.domain.owners import Owner
 from steadfact_core.observability import logger
 from tests.support.api import Deployment
+from tests.support.postgres import in_database
 from tests.support.remains import InStack, holding, in_folder
 
 
@@ -24,6 +25,14 @@ class Site:
         made = Deployment(self.store, clock=self.clock, **options)
         self.clock.meanwhile = self.drain
         return made
+
+    def restart(self, policy):
+        """With another policy, and nothing left in the queue."""
+        while received := self.store.inbox.receive(0):
+            self.store.inbox.acknowledge(received[0])
+        self.first = Deployment(self.store, clock=self.clock, policy=policy)
+        self.kim, self.judge, self.drain = self.first.user("kim"), self.first.models.judge, self.first.drain
+        return self
 
     def holding(self, text):
         return holding({**self._remains(), "log": self.log.getvalue().encode()}, text)
@@ -68,10 +77,22 @@ def site(local_store, tmp_path, log):
 
 @pytest.fixture(params=["sqlite", "moto"])
 def either_site(request, log):
+    return _site_on(request, log)
+
+
+def _site_on(request, log):
     if request.param == "sqlite":
         return request.getfixturevalue("site")
     stack = request.getfixturevalue("moto_stack")
     return Site(stack.store(), InStack(stack), log)
+
+
+@pytest.fixture(params=["sqlite", "moto", "postgres"])
+def any_site(request, log):
+    if request.param == "postgres":
+        url = request.getfixturevalue("database_url")
+        return Site(request.getfixturevalue("database_store"), partial(in_database, url), log)
+    return _site_on(request, log)
 
 
 @pytest.fixture

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from steadfact_core.domain.events import Embedded, Stated
-from steadfact_core.domain.fingerprints import essence
+from steadfact_core.domain.records.events import Embedded, Stated
 from steadfact_judge import Kind, Reading
 from tests.support.fakes import sure_of
 
@@ -82,7 +81,8 @@ def test_the_assistants_echoes_go_and_its_other_sentences_stay(site, statement, 
     site.delete(word)
 
     assert site.holding(word) == []
-    assert [essence(text) for text in site.texts()] == [essence(unrelated), "goodmorning", essence(unrelated)]
+    first, second, third = site.texts()
+    assert (first.endswith(unrelated), second, third.startswith(unrelated)) == (True, "Good morning.", True)
 
 
 @pytest.mark.parametrize(("statement", "word"), [("I live in Graz.", "Graz"), ("我住在杭州。", "杭州")])

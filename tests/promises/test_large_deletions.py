@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from steadfact_core.domain.intake import accept
-from steadfact_core.domain.messages import Message
+from steadfact_core.domain.records.messages import Message
 from steadfact_core.usecases.call import Call
+from steadfact_core.usecases.remembering.intake import accept
 
 
 def store_finches(site, count):

@@ -6,8 +6,8 @@ import pytest
 
 from steadfact_core.domain.errors import Unavailable
 from steadfact_core.ledger.snapshots import pack
-from steadfact_core.usecases import deleting
 from steadfact_core.usecases.call import Call
+from steadfact_core.usecases.forgetting import deleting
 from steadfact_judge import JudgeError
 
 THEN = "2025-01-01T00:00:00Z"
@@ -142,8 +142,8 @@ def test_the_slower_of_two_scrubs_of_one_commit_restores_nothing(either_site, be
 def test_a_snapshot_and_a_blob_that_land_after_the_scrub_show_nothing_and_are_swept(either_site):
     site, ledger, blobs = either_site, either_site.first.service.ledger, either_site.store.backend.blobs
     site.talk("My hobby is finches.", *BULK)
-    with ledger.open(site.owner) as book:
-        snapshot = pack(book.fold)
+    with ledger.open(site.owner) as opened:
+        snapshot = pack(opened.fold)
     site.delete("finches")
     site.drain()
 

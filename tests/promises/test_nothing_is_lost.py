@@ -7,9 +7,10 @@ from threading import Barrier
 import pytest
 
 from steadfact.local.runtime import Runtime, local_settings
-from steadfact_core.domain import intake
 from steadfact_core.domain.errors import Unavailable
-from steadfact_core.refinement.worker import MAX_ATTEMPTS, refine
+from steadfact_core.refinement.attempts import MAX_ATTEMPTS
+from steadfact_core.refinement.worker import refine
+from steadfact_core.usecases.remembering import intake
 from steadfact_judge import JudgeError
 from tests.promises.simulation.faults import Crash
 from tests.support.api import User
@@ -115,11 +116,11 @@ def test_a_text_that_the_encoder_fails_on_holds_up_no_queue_and_no_other_vector(
         take_a_turn(site, site.first)
 
     assert site.status(task) == "failed"
-    with site.first.service.ledger.open(site.owner) as book:
-        assert book.state.unembedded == {"hemlock"}
+    with site.first.service.ledger.open(site.owner) as ledger:
+        assert ledger.state.unembedded == {"hemlock"}
     site.sweep()
-    with site.first.service.ledger.open(site.owner) as book:
-        assert not book.state.has_work
+    with site.first.service.ledger.open(site.owner) as ledger:
+        assert not ledger.state.has_work
 
 
 def test_a_task_that_kills_its_worker_each_time_runs_out_of_attempts(either_site):
@@ -205,16 +206,38 @@ def test_work_ends_after_an_encoder_is_changed_and_changed_back(site):
     site.talk("My pet is Rex.")
     take_a_turn(site, site.container(models=ToyModels(local_settings(), encoder=WordEncoder("other"))), seconds=0)
     take_a_turn(site, site.first, seconds=0.001)
-    with site.first.service.ledger.open(site.owner) as book:
-        assert (book.state.encoder, book.state.has_work) == ("words", False)
+    with site.first.service.ledger.open(site.owner) as ledger:
+        assert (ledger.state.encoder, ledger.state.has_work) == ("words", False)
 
 
-@pytest.mark.parametrize("length", [0, 10, 500, -10])
-def test_a_damaged_snapshot_is_passed_over(site, length):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:10],
+        lambda data: data[:500],
+        lambda data: data[:-10],
+        lambda data: data.replace(b"My pet", b"My p\xfft"),
+        lambda data: data.replace(b"Remark number 7", b"Remark numb\xffr 7"),
+        lambda data: data.replace(b"Rex", b"Rey"),
+    ],
+    ids=[
+        "empty",
+        "no header",
+        "half a state",
+        "cut short",
+        "a memory not UTF-8",
+        "a message not UTF-8",
+        "another letter",
+    ],
+)
+def test_a_damaged_snapshot_is_passed_over(site, damage):
     site.talk("My pet is Rex.", *[f"Remark number {number}." for number in range(45)])
     blobs = site.store.backend.blobs
     keys = list(blobs.keys("snapshots/"))
     assert keys
     for key in keys:
-        blobs.put(key, blobs.get(key)[:length])
-    assert site.container().user("kim").search("Rex", types=["message"])[0]["text"] == "My pet is Rex."
+        blobs.put(key, damage(blobs.get(key)))
+    kim = site.container().user("kim")
+    assert kim.search("Rex", types=["message"])[0]["text"] == "My pet is Rex."
+    assert kim.export() == site.kim.export()

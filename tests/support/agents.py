@@ -19,6 +19,7 @@ from strands.models import Model
 
 from steadfact.langgraph import SteadfactMiddleware
 from steadfact.strands import SteadfactPlugin
+from tests.support.thinking import Claude
 
 
 def read(path: str) -> str:
@@ -35,6 +36,12 @@ class Script:
     def __init__(self):
         self.steps, self.sent, self.tools = [], [], []
         self.ids = (f"call{number}" for number in count(1))
+        self.claude = None
+
+    def thinks(self):
+        """From now on each reply opens with signed thinking, and an edit before any is refused."""
+        self.claude = Claude()
+        return self.claude
 
     def play(self, messages):
         """Text, and calls as (id, tool, arguments)."""
@@ -65,8 +72,13 @@ class StrandsModel(Model):
 
     async def stream(self, messages, tool_specs=None, system_prompt=None, **_):
         self.script.tools = [spec["name"] for spec in tool_specs or ()]
+        signature = self.script.claude and self.script.claude.answer(messages)
         text, calls = self.script.play(messages)
         yield {"messageStart": {"role": "assistant"}}
+        if signature:
+            yield {"contentBlockDelta": {"delta": {"reasoningContent": {"text": "Hm."}}}}
+            yield {"contentBlockDelta": {"delta": {"reasoningContent": {"signature": signature}}}}
+            yield {"contentBlockStop": {}}
         if text:
             yield {"contentBlockDelta": {"delta": {"text": text}}}
             yield {"contentBlockStop": {}}
@@ -86,8 +98,13 @@ class LangChainModel(BaseChatModel):
         return self
 
     def _generate(self, messages, stop=None, run_manager=None, **_):
-        text, calls = self.script.play(messages)
-        message = AIMessage(text, tool_calls=[{"id": id, "name": tool, "args": args} for id, tool, args in calls])
+        plain = [{"role": m.type, "content": m.content, "calls": getattr(m, "tool_calls", [])} for m in messages]
+        signature = self.script.claude and self.script.claude.answer(plain)
+        content, calls = self.script.play(messages)
+        if signature:
+            thinking = {"type": "thinking", "thinking": "Hm.", "signature": signature}
+            content = [thinking, {"type": "text", "text": content}] if content else [thinking]
+        message = AIMessage(content, tool_calls=[{"id": id, "name": tool, "args": args} for id, tool, args in calls])
         return ChatResult(generations=[ChatGeneration(message=message)])
 
 
@@ -122,11 +139,11 @@ class Strands:
 
 
 class LangGraph:
-    def __init__(self, client, user_id="kim", *, awaits=False, others=(), **options):
+    def __init__(self, client, user_id="kim", *, awaits=False, others=(), saves=True, **options):
         self.script, self.awaits, self.saver, self.conversation_id = Script(), awaits, InMemorySaver(), "thread"
         middleware = [*others, SteadfactMiddleware(client, user_id, **options)]
         model = LangChainModel(script=self.script)
-        self.agent = create_agent(model, [read], middleware=middleware, checkpointer=self.saver)
+        self.agent = create_agent(model, [read], middleware=middleware, checkpointer=self.saver if saves else None)
 
     def ask(self, question, *steps, **more):
         return self.run({"messages": [HumanMessage(question)]}, *steps, **more)["messages"][-1].text

@@ -1,7 +1,7 @@
 """The service as a test's caller meets it: real handlers behind the local gateway, with no threads of its own."""
 
 import json
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from steadfact.local.runtime import Runtime, local_settings
 from tests.support.fakes import FakeClock, ToyModels
@@ -25,6 +25,9 @@ class Deployment(Runtime):
     def user(self, user_id="kim", key=None):
         return User(self.gateway, key or self.key, user_id)
 
+    def project(self, key=None):
+        return Project(self.gateway, key or self.key, None)
+
 
 class Reply:
     def __init__(self, reply):
@@ -39,10 +42,14 @@ class User:
     def __init__(self, gateway, key, user_id):
         self.gateway, self.key, self.id = gateway, key, user_id
 
+    @property
+    def root(self):
+        return f"/v1/users/{quote(self.id, safe='')}"
+
     def send(self, method, path="", body=None, headers=None):
         """The reply, whatever its status."""
         data = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
-        target = f"/v1/users/{quote(self.id, safe='')}{path}"
+        target = f"{self.root}{path}"
         return Reply(
             self.gateway.send(method, target, {"Authorization": f"Bearer {self.key}", **(headers or {})}, data)
         )
@@ -89,3 +96,16 @@ class User:
         pages = list(self.pages())
         parts = [part for part, items in pages[0].items() if isinstance(items, list)]
         return {part: [item for page in pages for item in page[part]] for part in parts}
+
+
+class Project(User):
+    """The routes that span a project."""
+
+    root = "/v1"
+
+    def all(self, name, **query):
+        items, cursor = [], ""
+        while cursor is not None:
+            page = self.get(f"/{name}?{urlencode(query | {'cursor': cursor})}")
+            items, cursor = items + page[name], page["cursor"]
+        return items

@@ -1,6 +1,7 @@
 """Stand-ins for the models and the clock, so that the rules around them are tested quickly and exactly."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import get_args
 from zlib import crc32
@@ -9,10 +10,14 @@ import numpy as np
 
 from steadfact_core.clock import Clock
 from steadfact_core.models import Models
+from steadfact_core.text.sentences import sentences
 from steadfact_core.text.terms import content_terms
-from steadfact_judge import JudgeError, Kind, Reading, Relation
+from steadfact_judge import Category, JudgeError, Kind, Reading, Relation, Statement
 
 _FACT = re.compile(r"my (?P<subject>[\w ]+?) is (?P<still>still )?(?P<now>now )?(?P<value>[^.]+)", re.IGNORECASE)
+_CLAUSE = re.compile(r"(.+?)(?:,? and (?=my \w+ is|please )|\Z)")
+_SUBJECT = re.compile(r"my [\w ]+?(?= is )|(?<=send )\w+(?= by)", re.IGNORECASE)
+_CATEGORIES = {"city": "location", "allerg": "health", "job": "work", "name": "identity", "sister": "people"}
 
 
 def sure_of(label, labels, probability=1.0):
@@ -50,13 +55,10 @@ class ToyJudge:
     def answer(self, questions, candidate, existing):
         raise JudgeError("UNSUPPORTED_CRITERION")
 
-    def rewrite(self, statement, turn):
-        return None
-
     @staticmethod
     def _read(text):
         if text.startswith("maybe "):
-            return Reading(sure_of("fact", Kind, 0.5))
+            return Reading(sure_of("fact", Kind, 0.7))
         rules = {
             "discussion": text.endswith("?"),
             "forget": text.startswith("forget "),
@@ -66,17 +68,58 @@ class ToyJudge:
             "passing": True,
         }
         kind = next(kind for kind, holds in rules.items() if holds)
-        standing, dependent = text.startswith("always answer"), text.startswith("yes, ")
+        standing, dependent = text.startswith("always answer"), text.startswith(("yes, ", "she ", "he "))
         return Reading(sure_of(kind, Kind), float(standing), float(dependent))
 
     @staticmethod
     def _relate(old, new):
+        if choice := re.fullmatch(r"[\w ]+: (\w+)", old):  # a setting's choice, written out
+            return "same" if choice[1].lower() in new.lower() else "conflict"
         before, after = _FACT.search(old), _FACT.search(new)
         if not (before and after) or before["subject"].lower() != after["subject"].lower():
             return "same" if old == new else "compatible"
         if before["value"] == after["value"]:
             return "same"
         return "update" if after["now"] else "conflict"
+
+
+class ToyReader:
+    """Cuts at sentences and at "and my", for the toy judge to read. "Let's role-play" lasts until "Stop"."""
+
+    def __init__(self, models):
+        self._models = models
+
+    def read(self, turns):
+        cut = [self._spans(turn) for turn in turns]
+        texts = [turn.text[start:end] for turn, spans in zip(turns, cut, strict=True) for start, end in spans]
+        readings = iter(self._models.judge.read(texts) if texts else ())
+        return [list(self._statements(turn, spans, readings)) for turn, spans in zip(turns, cut, strict=True)]
+
+    @staticmethod
+    def _spans(turn):
+        return [
+            found.span(1)
+            for outer_start, outer_end in turn.sentences
+            for start, end in sentences(turn.text[outer_start:outer_end])
+            for found in _CLAUSE.finditer(turn.text, outer_start + start, outer_start + end)
+        ]
+
+    @staticmethod
+    def _statements(turn, spans, readings):
+        is_playing = turn.follows_play
+        for span, reading in zip(spans, readings, strict=False):
+            text = turn.text[slice(*span)]
+            is_playing = text.startswith("Let's role-play") or (is_playing and not text.startswith("Stop"))
+            subject = _SUBJECT.search(turn.text, *span)
+            categories = reading.categories or {name: float(word in text) for word, name in _CATEGORIES.items()}
+            voice = "played" if is_playing else "own"
+            yield Statement(span, replace(reading, categories=categories), voice, subject and subject.span())
+
+
+class ToyTopics:
+    def odds(self, texts):
+        touched = [{name for word, name in _CATEGORIES.items() if word in text.lower()} for text in texts]
+        return [{name: float(name in names) for name in get_args(Category)} for names in touched]
 
 
 class WordEncoder:
@@ -107,6 +150,8 @@ class ToyModels(Models):
     def __init__(self, settings, judge=None, encoder=None):
         super().__init__(settings)
         self.judge, self.encoder, self.reranker = judge or ToyJudge(), encoder or WordEncoder(), WordReranker()
+        self.reader = self.tagger = ToyReader(self)
+        self.topics = ToyTopics()
 
 
 class FakeClock(Clock):

@@ -17,7 +17,7 @@ from steadfact_core.settings import Settings
 from steadfact_models import ModelStore, catalog
 from tests.support import iam
 from tests.support.api import Deployment
-from tests.support.fakes import ToyJudge, WordEncoder, WordReranker
+from tests.support.fakes import ToyJudge, ToyReader, ToyTopics, WordEncoder, WordReranker
 
 _ON_MOTO = {"dynamodb", "s3", "sqs"}
 
@@ -36,8 +36,8 @@ class DownloadingModels(Models):
 
     def __init__(self, settings, folder, encoder):
         super().__init__(settings)
-        self._encoder = encoder
-        self.store, self.is_hosted = ModelStore(folder, settings.bucket), settings.judge != "embedded"
+        self._encoder, self.topics = encoder, ToyTopics()
+        self.store = ModelStore(folder, settings.bucket)
 
     @cached_property
     def encoder(self):
@@ -50,6 +50,14 @@ class DownloadingModels(Models):
     @cached_property
     def judge(self):
         return super().judge if self.is_hosted else self.store.locate(catalog.JUDGE) and ToyJudge()
+
+    @cached_property
+    def tagger(self):
+        return self.store.locate(catalog.JUDGE) and ToyReader(self)
+
+    @cached_property
+    def reader(self):
+        return super().reader if self.is_hosted else self.tagger
 
 
 class RecordingDeployment(Deployment):

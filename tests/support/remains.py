@@ -41,8 +41,8 @@ class InStack:
 def holding(remains, text):
     """The names of the places that hold this text or these bytes. Case is ignored, since index terms have none."""
     wanted = (text if isinstance(text, bytes) else text.encode()).lower()
-    return sorted(name for name, data in remains.items() if wanted in _decoded(name, data).lower())
+    return sorted(name for name, data in remains.items() if wanted in decoded(name, data).lower())
 
 
-def _decoded(name, data):
+def decoded(name, data):
     return zlib.decompress(data) if name.startswith("blobs/plans/") else data

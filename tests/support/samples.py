@@ -27,6 +27,9 @@ def play_samples(functions):
     def recalled():
         return [item["text"] for item in request("Search")["items"]]
 
+    def listings():
+        return [each["user_id"] for each in request("Operate")["users"]].count("kim@example.com")
+
     assert request("Portal") == {"status": "ok"}
     assert invoke("Authorize")["context"]["project"] == "default"
 
@@ -35,6 +38,7 @@ def play_samples(functions):
     assert recalled() == ["My report channel is email."]
     assert "My report channel is email." in json.dumps(request("Memos")["data"])
     assert [each["text"] for each in request("Assess")["existing"]] == ["My report channel is email."]
+    assert listings() == 1
 
     request("Update", 202)
     invoke("Refine")
@@ -44,5 +48,5 @@ def play_samples(functions):
     assert request("Plan")["archived"] == ["weather"]
     receipt = request("Delete")
     assert (receipt["memories"], receipt["plans"]) == (1, 1)
-    assert recalled() == []
+    assert (recalled(), listings()) == ([], 0)
     return invoked

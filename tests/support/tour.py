@@ -2,6 +2,9 @@
 
 import json
 
+from steadfact_core.domain.owners import Owner
+from steadfact_core.domain.records.events import Accepted, Ended
+from steadfact_core.domain.records.tasks import Task
 from steadfact_core.ledger.commits import MAX_INLINE_BYTES
 from steadfact_core.ledger.ledger import RECHECK_AFTER
 from steadfact_core.schemas.fields import MAX_MESSAGE_CHARS
@@ -33,6 +36,7 @@ def tour(deployment):
     _fill(kim)
     _edit(kim)
     _read(kim)
+    _operate(deployment)
     plan_id = _plan(kim)
     for page in list(kim.pages()):
         lee.post("/import", **page)
@@ -72,11 +76,25 @@ def _edit(user):
 
 def _read(user):
     user.search("city", rerank=True)
-    user.context("city")
+    user.context("city", also=["team"])
+    user.get("/profile")
     user.context("city", at_revision=1)
     user.get("/messages?limit=1")
     user.get("/messages/city")
     user.post("/assess", candidate={"text": "My city is Hull.", "source": "note"})
+
+
+def _operate(deployment):
+    owner, now = Owner.of("default", "of-the-first-release"), deployment.clock.now()
+    task = Task(owner.id("task", "old"), "messages", 1, now)
+    with deployment.service.ledger.open(owner) as ledger:
+        ledger.commit(lambda _: [Accepted(task), Ended(task.id, "It failed.")])
+    deployment.user("of-the-first-release").get("/changes")
+    project = deployment.project()
+    assert [each["user_id"] for each in project.all("tasks")] == ["of-the-first-release"]
+    project.call("POST", f"/tasks/{task.id}/retry")
+    for listing in ("/users", "/tasks?status=failed", "/tasks?status=queued", "/reviews"):
+        project.get(listing)
 
 
 def _plan(user):
@@ -86,7 +104,12 @@ def _plan(user):
     return plan_id
 
 
+def _plan_that_echoes(user, words):
+    user.post("/plans", task="Look it up.", exchanges=[{"id": "profile", "call": "read", "result": words}])
+
+
 def _forget(user):
+    _plan_that_echoes(user, "My colour is green. My city is now York.")
     user.post("/forget", message_ids=["log0"])  # the rest of its commit is still too large for an item
     [memory_id] = user.post("/forget", query="Forget my colour.")["memory_ids"]
     user.delete(f"/memories/{memory_id}")
@@ -114,5 +137,6 @@ def _as_a_memos_client(deployment):
     call("update/memory", memory_id=memory["id"], content="My city is Bath.")
     call("add/feedback", **sam, feedback_content="My city is now York.")
     deployment.drain()
+    _plan_that_echoes(deployment.user("sam"), "My city is Leeds.")
     call("delete/memory", memory_ids=[memory["id"]])
     call("delete/memory", user_id="sam")

@@ -20,7 +20,7 @@ WORDS = ["?", "send", "my", "report", "by", "email", "slack"]
 
 
 def random_tensor(name):
-    tables = {"word": len(WORDS), "position": 16, "token_type": 2, "rel": 512}
+    tables = {"word": len(WORDS), "position": 18, "token_type": 2, "rel": 512}
     rows = next((count for table, count in tables.items() if f"{table}_embeddings" in name), WIDTH)
     shape = (WIDTH,) if "LayerNorm" in name or name.endswith("bias") else (rows, WIDTH)
     around = 1 if name.endswith("LayerNorm.weight") else 0
@@ -101,7 +101,7 @@ def test_changing_a_graph_calls_for_a_new_recipe_number():
     graphs = [graph for name, model in catalog.MODELS.items() for graph in prepare.GRAPHS[name](model, random_tensor)]
     operations = b"".join(node.SerializeToString() for graph in graphs for node in graph.graph.node)
 
-    assert (catalog.RECIPE, hashlib.sha256(operations).hexdigest()[:12]) == (1, "2a8bf6a2cfd4")
+    assert (catalog.RECIPE, hashlib.sha256(operations).hexdigest()[:12]) == (2, "d6e66a1e5a31")
 
 
 def test_a_new_recipe_or_checkpoint_gives_a_new_folder(monkeypatch):

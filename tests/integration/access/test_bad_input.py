@@ -41,8 +41,8 @@ FAULTS = [
     ("/messages", batch(), "messages: it must have at least 1 item"),
     ("/messages", batch({}, conversation_id=None), "conversation_id: this is required"),
     ("/messages", batch({}, {"role": "robot"}), "messages[1].role: it must be 'user', 'assistant', 'system' or 'tool'"),
-    ("/messages", batch({"content": 7}), "messages[0].content: it must be text, or a list of text parts"),
-    ("/messages", batch({"content": [{"type": "image_url"}]}), "messages[0].content[0].type: it must be 'text'"),
+    ("/messages", batch({"content": 7}), "messages[0].content: it must be text, or a list of parts"),
+    ("/messages", batch({"content": [{"type": "thinking"}]}), "messages[0].content[0]: its type must be one of text"),
     ("/messages", batch({"content": None}), "messages[0]: content is required"),
     ("/messages", batch({"content": " \n"}), "must not be blank"),
     ("/messages", batch({"content": [{"text": "a" * 60_000}] * 2}), "content must have at most 100,000 characters"),
@@ -60,7 +60,7 @@ FAULTS = [
     ("/forget", {}, "give either query, or"),
     ("/forget", {"memory_ids": [], "conversation_id": None}, "give either query, or"),
     ("/forget", {"conversation_id": ""}, "conversation_id: it must have at least 1 character"),
-    ("/import", {"format": 2, "dreams": []}, "the only format of export that this release reads"),
+    ("/import", {"format": 3, "dreams": []}, "the formats of export that this release reads"),
 ]
 
 LIMITS = [

@@ -36,6 +36,16 @@ def test_an_import_is_redacted_like_anything_else(lee):
     assert "plum" not in lee.send("GET", "/export").text
 
 
+def test_the_source_of_an_imported_version_is_redacted_too(kim, lee):
+    kim.say("My city is Leeds.")
+    page = kim.get("/export")
+    page["memories"][0]["versions"][0]["source"] = "postgres://bob:plum0000fake@db/crm"
+    lee.call("POST", "/import", page)
+
+    [version] = lee.memories()[0]["versions"]
+    assert ("plum" in version["source"], version["source"].endswith("@db/crm")) == (False, True)
+
+
 def test_a_page_with_one_conflict_stores_none_of_it(deployment, kim, requests, lee):
     lee.say("Something else.", id="m2")
     before = lee.export()

@@ -6,7 +6,7 @@ import pytest
 
 from steadfact.local import bundle
 from steadfact.local.gateway import proxy_event
-from steadfact_core.usecases.keys import key_id, revoke_key
+from steadfact_core.usecases.access.keys import key_id, revoke_key
 from tests.support.routes import ROUTES
 
 LOOK_ALIKES = [
@@ -79,7 +79,7 @@ def test_a_strangers_ids_in_a_body_reach_nothing(kim, requests, stored, stranger
 
 @pytest.mark.parametrize("listing", ["/memories?limit=1&", "/messages?limit=1&", "/export?"])
 def test_a_cursor_serves_only_the_user_and_listing_that_it_came_from(kim, stranger, listing, monkeypatch):
-    monkeypatch.setattr("steadfact_core.usecases.exporting.PAGE_ITEMS", 1)
+    monkeypatch.setattr("steadfact_core.usecases.moving.exporting.PAGE_ITEMS", 1)
     kim.say("My fruit is quince.")
     kim.say("My city is Leeds.")
     cursor = kim.get(listing)["cursor"]

@@ -95,6 +95,7 @@ def test_the_comparison_notices_each_kind_of_break(document):
     assert sorted(breaks(document, changed)) == [
         "GET /health health is gone",
         "POST /v1/users/{user_id}/context 200 body.prompt is gone",
+        "POST /v1/users/{user_id}/context request body.filter.colour is now required",
         "POST /v1/users/{user_id}/search request body.filter.colour is now required",
         "POST /v1/users/{user_id}/search request body.limit is now required",
     ]

@@ -52,7 +52,7 @@ def test_an_export_is_the_same_in_pages_of_any_size(kim, requests, monkeypatch):
     kim.post("/forget", message_ids=["gone"])
     whole = kim.export()
 
-    monkeypatch.setattr("steadfact_core.usecases.exporting.PAGE_ITEMS", 1)
+    monkeypatch.setattr("steadfact_core.usecases.moving.exporting.PAGE_ITEMS", 1)
 
     assert all(whole.values())
     assert kim.export() == whole

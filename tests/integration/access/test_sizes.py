@@ -61,7 +61,7 @@ def test_a_full_body_of_tiny_items_is_refused_within_a_third_of_a_functions_memo
 
 
 def test_a_user_with_too_much_waiting_is_told_to_come_back_and_blocks_no_other(deployment, kim, monkeypatch):
-    monkeypatch.setattr("steadfact_core.domain.intake.MAX_WAITING", 2)
+    monkeypatch.setattr("steadfact_core.usecases.remembering.intake.MAX_WAITING", 2)
     for _ in range(2):
         kim.call("POST", "/messages", BODIES["POST /messages"])
 

@@ -2,41 +2,19 @@ import hmac
 import json
 import time
 from base64 import urlsafe_b64encode
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 from uuid import uuid4
 
-import jwt
 import pytest
-from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from tests.support.api import Deployment
-
-KEY, OTHER_KEY = (rsa.generate_private_key(65537, 2048) for _ in range(2))
-CURVE_KEY = ec.generate_private_key(ec.SECP256R1())
-PUBLISHED = [
-    jwt.algorithms.RSAAlgorithm.to_jwk(KEY.public_key(), as_dict=True) | {"kid": "rsa"},
-    jwt.algorithms.ECAlgorithm.to_jwk(CURVE_KEY.public_key(), as_dict=True) | {"kid": "curve"},
-]
-
-
-class Issuer(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.send_response(500 if "/down/" in self.path else 200)
-        self.end_headers()
-        self.wfile.write(b"<html>" if "/garbled/" in self.path else json.dumps({"keys": PUBLISHED}).encode())
-
-    def log_message(self, *_):
-        pass
+from tests.support.issuer import CURVE_KEY, KEY, OTHER_KEY, issuing, signed
 
 
 @pytest.fixture(scope="module")
 def issuer_host():
-    with HTTPServer(("127.0.0.1", 0), Issuer) as server:
-        Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with issuing() as url:
+        yield url
 
 
 @pytest.fixture
@@ -49,11 +27,6 @@ def deployment(local_store, issuer_host, monkeypatch, request):
 @pytest.fixture
 def claims(deployment):
     return {"iss": deployment.service.settings.jwt_issuer, "aud": "app", "sub": "kim", "exp": int(time.time()) + 600}
-
-
-def signed(claims, key=KEY, algorithm="RS256", kid="rsa", **changes):
-    claims = {name: value for name, value in (claims | changes).items() if value is not None}
-    return jwt.encode(claims, key, algorithm, {"kid": kid})
 
 
 def encoded(data):
@@ -150,3 +123,28 @@ def test_an_issuer_that_cannot_be_read_is_a_reason_to_try_again(deployment, kim,
 
 def test_without_an_issuer_no_token_is_good(local_store, claims):
     assert Deployment(local_store).user("kim", signed(claims)).send("GET", "/memories").status == 401
+
+
+@pytest.mark.parametrize(
+    "route", ["GET /users", "GET /tasks?status=failed", "GET /reviews", "POST /tasks/{task_id}/retry"]
+)
+def test_an_end_user_may_not_use_the_routes_that_span_the_project(deployment, claims, route):
+    task = deployment.user("kim").say("My city is Leeds.")
+    assert deployment.project(signed(claims)).send(*route.format(**task).split()).status == 403
+
+
+@pytest.mark.parametrize("route", ["/context", "/search"])
+def test_a_token_reads_only_the_spaces_that_it_claims(deployment, claims, route):
+    key = deployment.add_key("backend", project=deployment.service.settings.jwt_project)
+    for owner in ("team", "team2"):
+        deployment.user(owner, key).say(f"My fruit is {owner}-quince.")
+    kim = deployment.user("me", signed(claims, steadfact_spaces=["team"]))
+
+    def read(user, *also):
+        return user.send("POST", route, {"query": "fruit", "also": also})
+
+    assert "team-quince" in read(kim, "team", "kim").text
+    assert [read(kim, *also).status for also in (["team2"], ["team", "tea"])] == [403, 403]
+    assert read(deployment.user("me", signed(claims)), "team").status == 403
+    assert read(deployment.user("me", signed(claims, steadfact_spaces="team")), "team").status == 401
+    assert deployment.user("team", kim.key).send("GET", "/memories").status == 403

@@ -40,5 +40,7 @@ def line(deployment):
 
 
 @pytest.fixture
-def client(deployment, line):
-    return Steadfact(in_process.URL, deployment.key, transport=line, retries=0)
+def client(deployment, line, monkeypatch):
+    monkeypatch.setattr("steadfact.outbox.RETRY_SECONDS", 3_600)
+    with Steadfact(in_process.URL, deployment.key, transport=line, retries=0) as opened:
+        yield opened

@@ -1,5 +1,8 @@
 """What the Strands plugin and the LangGraph middleware both promise."""
 
+import subprocess
+import sys
+import time
 from functools import partial
 from itertools import pairwise
 
@@ -7,9 +10,12 @@ import pytest
 
 from steadfact import AsyncSteadfact
 from steadfact.client import BadInput, Unavailable
+from steadfact.outbox import outbox_of
+from steadfact.turns import Notes
 from steadfact_judge.planner import FETCH_TOOL
 from tests.support.agents import LangGraph, Strands, Use, read, recorded
 from tests.support.clients import connect
+from tests.support.serving import served
 
 
 @pytest.fixture(params=[Strands, LangGraph])
@@ -126,14 +132,102 @@ def test_strict_lets_an_outage_end_the_turn(new_agent, line):
     assert agent.script.sent == []
 
 
-def test_a_turn_that_is_too_long_to_record_holds_up_no_other(framework, client, kim, caplog):
+def test_a_question_too_long_for_one_message_is_recorded_in_pieces(framework, client, kim, caplog):
+    question = "word " * 15_000 + "\n\n" + "word " * 15_000
+    assert framework(client).ask(question, "Long.") == "Long."
+
+    assert [(role, len(text.split())) for role, text in recorded(kim)] == [
+        ("user", 15_000),
+        ("user", 15_000),
+        ("assistant", 1),
+    ]
+    assert caplog.text == ""
+
+
+def test_a_turn_that_is_refused_holds_up_no_other(framework, client, kim, caplog):
     agent = framework(client)
-    assert agent.ask("word " * 20_001, "Long.") == "Long."
+    assert agent.ask("word " * 1_300_000, "Long.") == "Long."
     agent.ask("Thanks.", "Bye.")
 
     assert recorded(kim) == [("user", "Thanks."), ("assistant", "Bye.")]
     assert "a turn was refused" in caplog.text
-    assert "nothing was recalled" not in caplog.text
+
+
+def test_a_turn_outlasts_its_agent_and_is_recorded_after_anyones_next(framework, client, kim, line):
+    line.down = True
+    framework(client, agent_id="guide").ask("My city is Leeds.", "Noted.")
+    line.down = False
+    framework(client, "lee").ask("Hello.", "Hello.")
+
+    assert recorded(kim) == [("user", "My city is Leeds."), ("assistant", "Noted.")]
+    assert {message["agent_id"] for message in kim.export()["messages"]} == {"guide"}
+
+
+@pytest.mark.parametrize("is_still_down", [False, True])
+def test_closing_the_client_records_what_waits_or_reports_it(framework, client, kim, line, caplog, is_still_down):
+    line.down = True
+    framework(client).ask("My city is Leeds.", "Noted.")
+    line.down = is_still_down
+    client.close()
+
+    assert len(recorded(kim)) == (0 if is_still_down else 2)
+    assert ("1 turns were never recorded" in caplog.text) == is_still_down
+
+
+def test_what_waits_is_recorded_when_the_outage_ends_with_no_further_turn(client, kim, line, monkeypatch):
+    monkeypatch.setattr("steadfact.outbox.RETRY_SECONDS", 0.01)
+    line.down = True
+    Strands(client).ask("My city is Leeds.", "Noted.")
+    wait_until(lambda: line.routes.count("messages") > 2)
+    line.down = False
+
+    wait_until(lambda: recorded(kim))
+    assert recorded(kim) == [("user", "My city is Leeds."), ("assistant", "Noted.")]
+
+
+def test_one_users_failure_costs_no_other_their_turn_when_the_client_closes(client, kim, monkeypatch, caplog):
+    add = client.add
+
+    def fail_for_lee(user_id, *said, **labels):
+        if user_id == "lee":
+            raise Unavailable("this user's ledger is damaged")
+        return add(user_id, *said, **labels)
+
+    monkeypatch.setattr(client, "add", fail_for_lee)
+    notes = Notes()
+    for user_id in ("lee", "kim"):
+        notes.hear(user_id, "a", 1, "user", "My city is Leeds.")
+    outbox_of(client).put(notes.unrecorded)
+    client.close()
+
+    assert recorded(kim) == [("user", "My city is Leeds.")]
+    assert "1 turns were never recorded" in caplog.text
+
+
+def wait_until(condition):
+    assert any(condition() or time.sleep(0.01) for _ in range(3_000))
+
+
+def test_a_process_that_just_ends_records_what_waits(deployment, kim):
+    program = """if True:
+        import sys, httpx
+        from steadfact import Steadfact
+        from steadfact.turns import Hook, Notes
+
+        class DownOnce(httpx.HTTPTransport):
+            def handle_request(self, request):
+                self.handle_request = super().handle_request
+                raise httpx.ConnectError("refused")
+
+        notes = Notes()
+        notes.hear("kim", "a", 1, "user", "My city is Leeds.")
+        Hook(Steadfact(*sys.argv[1:], transport=DownOnce(), retries=0), None, False, None, False).record(notes)
+        assert notes.unrecorded
+    """
+    with served(deployment.gateway) as url:
+        subprocess.run([sys.executable, "-c", program, url, deployment.key], check=True)
+
+    assert recorded(kim) == [("user", "My city is Leeds.")]
 
 
 def test_only_what_is_sent_is_shortened_and_parallel_calls_go_together(new_agent):
@@ -193,3 +287,13 @@ def test_bad_settings_are_refused_at_once(framework, client, deployment):
     for settings in ({"max_tool_chars": -1}, {"max_tool_chars": 1, "shorten": False}):
         with pytest.raises(BadInput, match="max_tool_chars"):
             framework(client, **settings)
+
+
+def test_a_hook_reads_the_owners_and_the_parts_that_it_is_given(framework, client, deployment, kim):
+    deployment.user("team").say("My deploy day is Tuesday.")
+    kim.say("My city is Leeds.")
+    agent = framework(client, also=["team"], include=["items"], max_chars=500)
+    agent.ask("Which deploy day?", "That one.")
+
+    [question] = agent.questions(agent.script.sent[0])
+    assert ("Tuesday" in question, "Leeds" in question) == (True, False)

@@ -86,13 +86,13 @@ def test_a_question_is_recorded_as_other_middleware_has_redacted_it(client, kim)
     assert recorded(kim)[0] == ("user", "Write to [REDACTED_EMAIL].")
 
 
-def test_thinking_and_pictures_reach_the_model_untouched(client, kim):
+def test_pictures_and_unsigned_reasoning_reach_the_model_untouched(client, kim):
     kim.say("Always answer briefly.")
-    thinking = [{"type": "thinking", "thinking": "", "signature": "abc "}]
+    reasoning = [{"type": "reasoning", "id": "rs_1", "summary": [], "extras": {"encrypted_content": "abc"}}]
     picture = {"type": "image", "base64": "aGk=", "mime_type": "image/png"}
     history = [HumanMessage("Read them.")]
     for id in "abc":
-        call = AIMessage(thinking, tool_calls=[{"id": id, "name": "read", "args": {"path": id}}])
+        call = AIMessage(reasoning, tool_calls=[{"id": id, "name": "read", "args": {"path": id}}])
         history += [call, ToolMessage([read(id), picture], tool_call_id=id)]
     agent = LangGraph(client, max_tool_chars=0, strict=True)
     agent.run({"messages": [*history, HumanMessage([picture])]}, "Done.")
@@ -102,6 +102,59 @@ def test_thinking_and_pictures_reach_the_model_untouched(client, kim):
     assert result.content.startswith("[Archived.")
     assert "Always answer briefly." in question.content[0]["text"]
     assert question.content[1:] == [picture]
+
+
+@pytest.mark.parametrize(
+    "thinking",
+    [
+        {"type": "thinking", "thinking": "", "signature": "abc"},
+        {"type": "redacted_thinking", "data": "abc"},
+        {"type": "reasoning_content", "reasoning_content": {"text": "", "signature": "abc"}},
+        {"type": "reasoning", "reasoning": "", "extras": {"signature": "abc"}},
+        {"type": "non_standard", "value": {"type": "redacted_thinking", "data": "abc"}},
+    ],
+    ids=lambda block: block["type"],
+)
+def test_thinking_of_unknown_origin_is_left_out_in_each_of_its_forms(client, thinking):
+    answer = {"type": "text", "text": "Hello."}
+    agent = LangGraph(client)
+    agent.run({"messages": [HumanMessage("Hello."), AIMessage([thinking, answer]), HumanMessage("Bye.")]}, "Bye.")
+
+    assert agent.script.sent[0][1].content == [answer]
+    assert agent.history[1].content == [thinking, answer]
+
+
+def test_a_caller_who_keeps_the_history_can_use_a_model_that_thinks(client, kim):
+    kim.say("My city is Leeds.")
+    agent, history = LangGraph(client, saves=False), []
+    claude = agent.script.thinks()
+    for question in ("Which city?", "Thanks."):
+        history = agent.run({"messages": [*history, HumanMessage(question)]}, ["a"], "Done.")["messages"]
+
+    assert claude.replayed == [[], [1], [], [3]]
+
+
+def test_a_turn_resumed_with_other_memories_is_not_refused(client, kim):
+    kim.say("My city is Leeds.", conversation="earlier")
+    agent = LangGraph(client, others=[HumanInTheLoopMiddleware({"read": True})])
+    agent.script.thinks()
+    agent.ask("Which city?", ["a"])
+    kim.say("My city is now York.", conversation="earlier")
+    agent.run(Command(resume={"decisions": [{"type": "approve"}]}), "That one.")
+
+    assert "York" in agent.questions(agent.script.sent[-1])[0]
+
+
+def test_without_a_checkpointer_no_failure_loses_a_turn(client, kim, line):
+    agent = LangGraph(client, saves=False)
+    line.down = True
+    agent.ask("My city is Leeds.", "Noted.")
+    with pytest.raises(RuntimeError, match="overloaded"):
+        agent.ask("My cat is Tom.", ["a"], RuntimeError("overloaded"))
+    line.down = False
+    agent.ask("Thanks.", "Bye.")
+
+    assert [text for _, text in recorded(kim)] == ["My city is Leeds.", "Noted.", "My cat is Tom.", "Thanks.", "Bye."]
 
 
 def test_a_put_replaces_the_whole_value_and_keeps_the_old_text_as_history(memories, kim):

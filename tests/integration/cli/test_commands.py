@@ -37,6 +37,16 @@ def test_a_held_version_is_shown_beside_its_rival_and_settled(cli, choice, city)
     assert cli.json("review") == []
 
 
+def test_a_held_version_can_be_kept_beside_its_rival(cli):
+    cli("add", "My dog is Rex.")
+    cli("add", "My dog is Bo.")
+    [memory] = cli.json("review")
+    assert cli.failure("review", memory["id"], "--keep-both", "--reject", "--data", cli.folder)[0] == 2
+    assert cli.json("review", memory["id"], "--keep-both")["id"] != memory["id"]
+    active = [text for each in versions(cli) for text, status in each if status == "active"]
+    assert active == ["My dog is Rex.", "My dog is Bo."]
+
+
 @pytest.mark.parametrize("what", ["Forget my city.", "--everything"])
 def test_forgetting_waits_for_a_yes(cli, what):
     cli("add", "My city is Leeds.")
@@ -150,3 +160,13 @@ def test_a_missing_extra_is_named(cli, monkeypatch, words, extra):
     code, line = cli.failure(*words)
     assert code == 1
     assert f"pip install '.[{extra}]'" in line
+
+
+def test_a_pinned_memory_leads_the_profile_and_another_owners_can_be_read(cli):
+    cli("add", "My badge is 7.")
+    cli("add", "My city is Leeds.")
+    assert "pinned" in cli("pin", cli.json("list")[0]["id"])
+    assert [hit["text"] for hit in cli.json("profile")["profile"]] == ["My badge is 7.", "My city is Leeds."]
+
+    shared = cli("context", "Which city?", "--user", "lee", "--also", "me", "--include", "items")
+    assert ("Leeds" in shared, "badge" in shared) == (True, False)

@@ -10,7 +10,7 @@ from pathlib import Path
 import boto3
 import pytest
 
-from steadfact_core.usecases.keys import digest
+from steadfact_core.usecases.access.keys import digest
 
 ON_TOY_MODELS = """
 import pytest, steadfact.cli, tests.support.clients
@@ -71,8 +71,10 @@ def test_a_busy_port_is_named(cli):
 @pytest.mark.parametrize(
     ("judge", "policy", "cause"),
     [
-        ("oracle", "", "no judge named 'oracle'"),
-        ("bedrock", "", "model"),
+        ("oracle", "[]", "no judge named 'oracle'"),
+        ("bedrock", "[]", "model"),
+        ("embedded", " \n", "is empty"),
+        ("embedded", "never_keep: [health]", "never_keep"),
         ("embedded", "[{", "the policy is not JSON"),
         ("embedded", '\ufeff[{"id": "work", "question": "Is it about work?"}]', "cannot answer"),
     ],

@@ -58,15 +58,23 @@ def test_every_route_has_a_method_that_works(client, deployment, monkeypatch):
     assert [message.id for message in client.list_messages("kim", conversation_id="default")] == ["m/1"]
     assert [hit.id for hit in client.search("kim", "city", types=["memory"], filter={"tags": ["home"]})] == [city]
     assert "Leeds" in client.context("kim", "Which city?").prompt
+    assert [hit.owner for hit in client.context("lee", "Which city?", also=["kim"], include=["items"]).items] == ["kim"]
+    assert [hit.id for hit in client.profile("kim", max_chars=500).profile] == [city]
     assert client.assess("kim", "My city is Hull.").status == "FAIL"
 
     held = client.add("kim", "My city is Hull.", wait=True).decisions[0]
+    assert [(each.user_id, each.id) for each in client.list_reviews()] == [("kim", city)]
+    assert [each.type for each in client.changes("kim").changes] == ["added", "held"]
+    assert ([each.user_id for each in client.list_users()], list(client.list_tasks())) == (["kim"], [])
     assert client.resolve("kim", city, held.version, accept=True).active.text == "My city is Hull."
     client.feedback("kim", "My city is now York.", wait=True)
     assert "York" in client.get_memory("kim", city).active.text
     assert client.edit_memory("kim", city, text="My city is Bath.").active.text == "My city is Bath."
+    assert client.edit_memory("kim", city, pinned=True).pinned
     with pytest.raises(Conflict, match="only a failed task"):
         client.retry("kim", task.task_id)
+    with pytest.raises(Conflict, match="only a failed task"):
+        client.retry_task(task.task_id)
 
     assert sum(client.import_page("lee", page).memories for page in client.export("kim")) == 1
     assert active(client, "lee") == ["My city is Bath."]

@@ -43,3 +43,14 @@ def test_a_layer_holds_the_versions_that_the_tests_run_on(layer):
 @pytest.mark.parametrize("layer", LAYERS, ids=lambda layer: layer.name)
 def test_the_local_extra_has_all_that_a_layer_needs(layer):
     assert names(read(layer / "requirements.in")) <= names(PROJECT["dependencies"] + EXTRAS["local"])
+
+
+def test_credentials_from_aws_login_can_be_read_where_people_run_commands_and_cost_the_layers_nothing():
+    assert "awscrt" in names(read(ROOT / "requirements" / "dev.txt"))
+    assert not any("awscrt" in names(read(layer / "requirements.txt")) for layer in LAYERS)
+
+
+def test_no_lock_ties_an_installation_to_one_registry():
+    locks = [*ROOT.glob("requirements/*.txt"), *ROOT.glob("layers/**/requirements.txt")]
+    assert [each.name for each in locks if "://" in each.read_text(encoding="utf-8")] == []
+    assert '"resolved"' not in (ROOT / "tools/typescript/package-lock.json").read_text(encoding="utf-8")

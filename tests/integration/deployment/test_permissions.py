@@ -12,10 +12,9 @@ from tests.support.tour import EXCHANGES, tour
 
 FUNCTIONS = sorted(bundle.functions())
 READS = {"dynamodb:GetItem", "dynamodb:Query", "s3:GetObject", "s3:ListBucket"}
-HOSTED = {
-    "UsesBedrock": {"Judge": "bedrock", "JudgeModel": "a-model"},
-    "UsesSystemOne": {"Judge": "systemone", "JudgeSecretArn": "${JudgeSecretArn}"},
-}
+HOSTED = {"bedrock": "UsesBedrock", "systemone": "UsesAKey", "openai": "UsesAKey"}
+# The recording refuses the secret, so nothing is ever sent to this URL.
+HOSTING = {"JudgeModel": "a-model", "JudgeUrl": "https://127.0.0.1:9/v1", "JudgeSecretArn": "${JudgeSecretArn}"}
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +32,7 @@ def deploy(moto_endpoint, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def toured(deploy):
-    deployment = deploy()
+    deployment = deploy(MemosErase="true", RetainMessages="30")
     tour(deployment)
     return deployment
 
@@ -71,9 +70,9 @@ def test_no_policy_grants_what_none_of_its_functions_uses(toured):
     assert granted - set().union(*(used(toured, function) for function in FUNCTIONS)) == set()
 
 
-@pytest.mark.parametrize("condition", HOSTED)
-def test_those_who_ask_a_hosted_judge_may_and_no_others(deploy, condition):
-    deployment, conditions = deploy(**HOSTED[condition]), {"HasHostedJudge", condition}
+@pytest.mark.parametrize("judge", HOSTED)
+def test_those_who_ask_a_hosted_judge_may_and_no_others(deploy, judge):
+    deployment, conditions = deploy(Judge=judge, **HOSTING), {"HasHostedJudge", HOSTED[judge]}
     kim = deployment.user()
     kim.post("/import", **_a_page_with_one_memory(deploy()))
     kim.say("My city is now York.")
@@ -88,8 +87,21 @@ def test_those_who_ask_a_hosted_judge_may_and_no_others(deploy, condition):
         assert asks == any(grant.policy == "AskHostedJudge" for grant in grants), function
 
 
+def test_never_store_and_retention_need_no_other_permission(deploy):
+    deployment = deploy(NeverStore="health", RetainMessages="1", RetainMemories="2")
+    kim = deployment.user()
+    kim.say("My allergy is nuts. My city is Leeds.")
+    [memory] = kim.memories()
+    assert kim.send("PATCH", f"/memories/{memory['id']}", {"text": "My allergy is eggs."}).status == 409
+    deployment.clock.advance(days=4)
+    deployment.sweep()
+    deployment.drain()
+    assert not kim.memories()
+    assert all(denied(deployment.needs[function], iam.grants(function)) == set() for function in FUNCTIONS)
+
+
 def test_assess_has_no_permission_to_write():
-    actions = {grant.action for grant in iam.grants("Assess", {"HasHostedJudge", *HOSTED})}
+    actions = {grant.action for grant in iam.grants("Assess", {"HasHostedJudge", *HOSTED.values()})}
     assert actions <= READS | {"bedrock:InvokeModel", "secretsmanager:GetSecretValue"}
 
 

@@ -9,6 +9,7 @@ from scripts.stack import environment, layers
 from steadfact.local import bundle
 from steadfact.local.bundle import properties
 from steadfact.local.functions import load
+from steadfact.local.gateway import proxy_event
 from steadfact.local.moto_aws import Stack
 from steadfact_core.ledger.ledger import RECHECK_AFTER
 from steadfact_core.plans.records import LIFETIME
@@ -26,9 +27,15 @@ def test_everything_stored_is_encrypted():
     assert properties("Queue")["SqsManagedSseEnabled"] is properties("DeadLetters")["SqsManagedSseEnabled"] is True
 
 
-def test_the_bucket_is_private_and_keeps_no_older_version_of_what_is_deleted():
+def test_the_bucket_is_private_and_keeps_what_is_deleted_as_long_as_the_table_s_backup_does():
     assert list(properties("Bucket")["PublicAccessBlockConfiguration"].values()) == [True] * 4
-    assert "VersioningConfiguration" not in properties("Bucket")
+    rules = properties("Bucket")["LifecycleConfiguration"]["Rules"]
+    kept = {
+        rule.get("Prefix"): each["NoncurrentDays"]
+        for rule in rules
+        if (each := rule.get("NoncurrentVersionExpiration"))
+    }
+    assert kept == {None: {"Ref": "BackupDays"}, "snapshots/": 1}
     assert "StreamSpecification" not in properties("Table")
 
 
@@ -52,17 +59,32 @@ def test_only_plans_expire_and_not_before_their_time():
     assert timedelta(days=rule["ExpirationInDays"]) > LIFETIME
 
 
-def test_every_route_is_throttled_and_traced_without_its_body():
+def test_every_route_is_throttled_and_neither_its_path_nor_its_body_is_traced():
     [settings] = properties("Api")["MethodSettings"]
     assert (settings["ResourcePath"], settings["HttpMethod"]) == ("/*", "*")
     assert settings["ThrottlingRateLimit"] == {"Ref": "RequestsPerSecond"}
-    assert (properties("Api")["TracingEnabled"], settings["DataTraceEnabled"]) == (True, False)
+    assert (properties("Api")["TracingEnabled"], settings["DataTraceEnabled"]) == (False, False)
 
 
 def test_only_the_portal_answers_without_a_token_and_it_may_touch_nothing():
     assert {route.function.name for route in bundle.routes() if not route.needs_token} == {"Portal"}
     assert properties("Api")["Auth"]["DefaultAuthorizer"] in properties("Api")["Auth"]["Authorizers"]
     assert "Policies" not in properties("Portal")
+
+
+def test_an_unknown_route_is_a_404_whatever_its_token(deployment):
+    caught = properties("Portal")["Events"]["Unknown"]["Properties"]
+    assert (caught["Path"], caught["Method"], caught["Auth"]) == ("/{proxy+}", "any", {"Authorizer": "NONE"})
+    event = proxy_event(
+        bundle.routes()[0], "POST", "/v1/user/kim", "a=b", {"Authorization": "Bearer key"}, b"{not json"
+    )
+    reply = deployment.functions.invoke("Portal", event)
+    assert (reply["statusCode"], "no such route" in reply["body"]) == (404, True)
+
+
+def test_refinement_leaves_the_api_room_in_an_account_that_may_run_ten_functions():
+    scaling = properties("Refine")["Events"]["Work"]["Properties"]["ScalingConfig"]
+    assert bundle.template()["Parameters"][scaling["MaximumConcurrency"]["Ref"]]["Default"] < 10 / 2
 
 
 def test_no_function_outlasts_the_recheck_of_a_deletion():

@@ -1,4 +1,4 @@
-"""A loopback server that speaks System One, Converse and Secrets Manager. No test here can reach a real host."""
+"""A loopback server that speaks each judge's protocol, and Secrets Manager's. No test here can reach a real host."""
 
 import json
 import os
@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from steadfact_judge.hosted.bedrock import BedrockJudge
-from steadfact_judge.hosted.systemone import SystemOneJudge
+from steadfact_judge.choice import choose_judge
+from tests.support import chat
 
 
 def certain(outcomes, data):
@@ -23,7 +23,8 @@ class Handler(BaseHTTPRequestHandler):
         content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(content)))
-        self.send_header("retry-after-ms", "1")
+        for name, value in self.server.headers.items():
+            self.send_header(name, value)
         self.end_headers()
         if self.server.drips:
             for byte in content:
@@ -39,7 +40,10 @@ class Handler(BaseHTTPRequestHandler):
 class Service(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.headers = {"retry-after-ms": "1"}
         self.opinion = certain
+        self.report = self.report_opinion
         self.tamper = lambda answers: answers
         self.scripted = []  # (status, body) replies that come before any opinion
         self.drips = False
@@ -55,7 +59,10 @@ class Service(ThreadingHTTPServer):
         self.keys.append(request.headers["Authorization"])
         if self.scripted:
             return self.scripted.pop(0)
-        return 200, {"/v1/systemone": self.system_one, "/model/a-model/converse": self.converse}[request.path](body)
+        if request.path == "/v1/systemone":
+            return 200, self.system_one(body)
+        wrap = {"/model/a-model/converse": chat.converse, "/v1/chat/completions": chat.completion}[request.path]
+        return 200, wrap(self.report(chat.data_of(body)))
 
     def system_one(self, body):
         answers = {}
@@ -71,26 +78,28 @@ class Service(ThreadingHTTPServer):
         return {
             "model": body["model"],
             "answers": self.tamper(answers),
-            "usage": {"input_tokens": 1, "output_tokens": 1},
+            "usage": {"input_tokens": 100, "output_tokens": 10},
         }
 
-    def converse(self, body):
-        [tool] = [tool["toolSpec"] for tool in body["toolConfig"]["tools"]]
-        items = json.loads(body["messages"][0]["content"][0]["text"])["items"]
-        answers = {
-            key: self.opinion(schema.get("required", []), items[key]["data"])
-            for key, schema in tool["inputSchema"]["json"]["properties"].items()
+    def report_opinion(self, data):
+        if "items" in data:
+            return {
+                "answers": [{"item": each["item"], "probability": self.opinion([], each)} for each in data["items"]]
+            }
+        if "conversations" in data:
+            return {"statements": [chat.found(each["turn"], each["text"]) for each in chat.turns_of(data)]}
+        odds = self.opinion(["same", "update", "conflict"], {})
+        return {
+            "links": [{"old": old, "new": new, "relation": max(odds, key=odds.get)} for old, new in chat.pairs_of(data)]
         }
-        use = {"toolUseId": "1", "name": tool["name"], "input": self.tamper(answers)}
-        return {"stopReason": "tool_use", "output": {"message": {"role": "assistant", "content": [{"toolUse": use}]}}}
 
 
 @pytest.fixture(autouse=True)
 def service(monkeypatch):
     with Service() as server:
-        for name in [name for name in os.environ if name.startswith(("AWS_", "TYPESAFE_"))]:
+        for name in [name for name in os.environ if name.startswith(("AWS_", "TYPESAFE_", "OPENAI_"))]:
             monkeypatch.delenv(name)
-        url = f"http://127.0.0.1:{server.server_port}"
+        url = server.url
         for name, value in {
             "TYPESAFE_BASE_URL": url,
             "TYPESAFE_API_KEY": "local-key",
@@ -109,6 +118,11 @@ def service(monkeypatch):
         server.shutdown()
 
 
-@pytest.fixture(params=[SystemOneJudge, BedrockJudge])
-def judge(request, service):
-    return request.param("a-model", budget=30)
+@pytest.fixture
+def hosting(service):
+    return lambda name: {"model": "a-model", "url": f"{service.url}/v1" if name == "openai" else ""}
+
+
+@pytest.fixture(params=["systemone", "bedrock", "openai"])
+def judge(request, hosting):
+    return choose_judge(request.param, store=None, budget=30, **hosting(request.param))

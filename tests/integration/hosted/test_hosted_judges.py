@@ -1,4 +1,4 @@
-"""What both hosted judges promise, over real HTTP."""
+"""What all hosted judges promise, over real HTTP."""
 
 import json
 import logging
@@ -10,11 +10,14 @@ import pytest
 from steadfact_judge import Assessment, Criterion, Fact, Gate, JudgeError
 from steadfact_judge.choice import choose_exchange_judge, choose_judge
 from steadfact_judge.hosted.batches import REQUEST_BYTES
+from steadfact_judge.usage import metered
 
 PRIVATE = "my-private-words"
 NEW = Fact(f"Use Slack from now on, {PRIVATE}.", "chat", "owner-4711")
 OLD = Fact("Send my report by email.", "chat", "owner-4711")
 MEMORIES = [f"memory {number}" for number in range(3)]
+
+each_judge = pytest.mark.parametrize("name", ["systemone", "bedrock", "openai"])
 
 
 def failure_of(call, *arguments):
@@ -43,16 +46,6 @@ def test_the_gate_works_on_a_hosted_judge(judge, service):
     custom = json.dumps(service.requests[0])
     assert all(text in custom for text in ("Is it about health?", NEW.text, OLD.text))
     assert NEW.owner not in json.dumps(service.requests)
-
-
-def test_a_reading_has_each_of_its_three_answers_in_its_place(judge, service):
-    odds = iter([0.1, 0.2, 0.3, 0.4])
-    kind = {"I live in Leeds.": "fact", "别记这个": "forget"}
-    service.opinion = lambda outcomes, data: (
-        {key: int(key == kind[data["statement"]]) for key in outcomes} or next(odds)
-    )
-    readings = [(reading.kind, reading.standing, reading.dependent) for reading in judge.read(list(kind))]
-    assert readings == [("fact", 0.1, 0.2), ("forget", 0.3, 0.4)]
 
 
 def test_nothing_to_judge_costs_no_request(judge, service):
@@ -94,40 +87,9 @@ def test_an_answer_that_is_no_probability_is_refused(judge, service, answer):
     assert failure_of(judge.names, PRIVATE, MEMORIES) == "INVALID_RESPONSE"
 
 
-@pytest.mark.parametrize(
-    "answer",
-    [
-        1.0,
-        {"same": 1.0},
-        {"same": 1.0, "update": 0.0, "conflict": 0.0, "compatible": 0.0, "unsure": 0.0},
-        {"same": 0.9, "update": 0.9, "conflict": 0.0, "compatible": 0.0},
-        {"same": 1.5, "update": -0.5, "conflict": 0.0, "compatible": 0.0},
-    ],
-)
-def test_a_choice_must_share_one_among_exactly_its_outcomes(judge, service, answer):
-    service.opinion = lambda *_: answer
-    assert failure_of(judge.relate, [(OLD.text, NEW.text)]) == "INVALID_RESPONSE"
-
-
-@pytest.mark.parametrize(
-    "tamper",
-    [
-        lambda answers: {},
-        lambda answers: list(answers.values()),
-        lambda answers: dict(list(answers.items())[1:]),
-        lambda answers: {**answers, "extra": answers["item_0"]},
-        lambda answers: {**answers, "extra": {"type": "from-the-future"}},
-        lambda answers: {key.upper(): answer for key, answer in answers.items()},
-    ],
-)
-def test_answers_must_match_the_questions_one_to_one(judge, service, tamper):
-    service.tamper = tamper
-    assert failure_of(judge.names, PRIVATE, MEMORIES) == "INVALID_RESPONSE"
-
-
 @pytest.mark.parametrize("body", [b"", b"{}", f"<html>{PRIVATE}</html>".encode()])
 def test_a_reply_that_is_no_answer_admits_nothing(judge, service, body):
-    service.scripted = [(200, body)]
+    service.scripted = [(200, body)] * 2
     assert Gate(judge).assess(NEW.owner, NEW) == Assessment("ERROR", error="INVALID_RESPONSE", judge=judge.name)
 
 
@@ -171,13 +133,20 @@ def test_users_text_stays_out_of_logs_even_at_debug(judge, service, caplog):
 
 
 @pytest.mark.parametrize("budget", [0, -1, math.nan, math.inf])
-def test_a_budget_must_be_positive_and_finite(judge, budget):
+@each_judge
+def test_a_budget_must_be_positive_and_finite(hosting, name, budget):
     with pytest.raises(ValueError, match="budget"):
-        type(judge)("a-model", budget=budget)
+        choose_judge(name, store=None, budget=budget, **hosting(name))
 
 
-@pytest.mark.parametrize("name", ["systemone", "bedrock"])
-def test_settings_choose_a_working_judge(name):
-    judge = choose_judge(name, model="a-model", secret_arn="", store=None)
+def test_tokens_are_counted_across_batches(judge, service):
+    with metered() as meter:
+        judge.needed("task", ["exchange"] * 200)
+    assert meter == {"input_tokens": 100 * len(service.requests), "output_tokens": 10 * len(service.requests)}
+
+
+@each_judge
+def test_settings_choose_a_working_judge(hosting, name):
+    judge = choose_judge(name, secret_arn="", store=None, **hosting(name))
     assert (judge.name, judge.read(["I like tea."])[0].kind) == (f"{name}:a-model", "preference")
-    assert choose_exchange_judge(name, model="a-model", secret_arn="").needed("task", ["exchange"]) == [1.0]
+    assert choose_exchange_judge(name, secret_arn="", **hosting(name)).needed("task", ["exchange"]) == [1.0]

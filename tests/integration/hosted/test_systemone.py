@@ -62,6 +62,44 @@ def test_a_choice_outside_the_outcomes_is_refused(service):
         SystemOneJudge().relate([("old", "new")])
 
 
-def test_it_cannot_rewrite(service):
-    assert SystemOneJudge().rewrite("Yes, always.", "Shall I use Slack?") is None
-    assert service.requests == []
+def test_a_reading_has_each_of_its_three_answers_in_its_place(service):
+    odds = iter([0.1, 0.2, 0.3, 0.4])
+    kind = {"I live in Leeds.": "fact", "别记这个": "forget"}
+    service.opinion = lambda outcomes, data: (
+        {key: int(key == kind[data["statement"]]) for key in outcomes} or next(odds)
+    )
+    readings = [(reading.kind, reading.standing, reading.dependent) for reading in SystemOneJudge().read(list(kind))]
+    assert readings == [("fact", 0.1, 0.2), ("forget", 0.3, 0.4)]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        1.0,
+        {"same": 1.0},
+        {"same": 1.0, "update": 0.0, "conflict": 0.0, "compatible": 0.0, "unsure": 0.0},
+        {"same": 0.9, "update": 0.9, "conflict": 0.0, "compatible": 0.0},
+        {"same": 1.5, "update": -0.5, "conflict": 0.0, "compatible": 0.0},
+    ],
+)
+def test_a_choice_must_share_one_among_exactly_its_outcomes(service, answer):
+    service.opinion = lambda *_: answer
+    with pytest.raises(JudgeError, match="INVALID_RESPONSE"):
+        SystemOneJudge().relate([("old", "new")])
+
+
+@pytest.mark.parametrize(
+    "tamper",
+    [
+        lambda answers: {},
+        lambda answers: list(answers.values()),
+        lambda answers: dict(list(answers.items())[1:]),
+        lambda answers: {**answers, "extra": answers["item_0"]},
+        lambda answers: {**answers, "extra": {"type": "from-the-future"}},
+        lambda answers: {key.upper(): answer for key, answer in answers.items()},
+    ],
+)
+def test_answers_must_match_the_questions_one_to_one(service, tamper):
+    service.tamper = tamper
+    with pytest.raises(JudgeError, match="INVALID_RESPONSE"):
+        SystemOneJudge().names("Forget it.", ["one", "two", "three"])

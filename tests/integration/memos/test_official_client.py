@@ -70,8 +70,9 @@ def test_a_memory_lives_its_whole_life_through_the_client(client, deployment):
     assert client.delete_memory(memory_ids=[city]).data.success
     assert list(facts(client.get_memory(user_id="kim"))) == ["My dog is Fido."]
 
-    assert client.delete_memory(user_id="kim").data.success
-    assert client.get_memory(user_id="kim").data.total == 0
+    with pytest.raises(HTTPError, match="403"):
+        client.delete_memory(user_ids=["kim"], memory_ids=[])
+    assert client.get_memory(user_id="kim").data.total == 1
 
 
 def test_an_unsupported_feature_raises_in_the_client(client):

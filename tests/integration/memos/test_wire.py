@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.api import Reply
+from tests.support.api import Deployment, Reply
 
 
 class Memos:
@@ -157,6 +157,9 @@ def test_a_filter_applies_before_the_limit(memos):
         ("3 May 2025", "2025-05-03T00:00:00Z"),
         ("1:56 pm on 8 May, 2023", "2023-05-08T13:56:00Z"),
         ("2025年5月3日", "2025-05-03T00:00:00Z"),
+        ("2025年5月3日 晚上12:30", "2025-05-04T00:30:00Z"),
+        ("2025年5月3日下午3点半", "2025-05-03T15:30:00Z"),
+        (1740819600.0, "2025-03-01T09:00:00Z"),
         (1740819600000, "2025-03-01T09:00:00Z"),
     ],
 )
@@ -165,8 +168,18 @@ def test_times_are_read_as_clients_write_them(memos, kim, written, read):
     assert kim.get("/messages")["messages"][0]["chat_time"] == read
 
 
-@pytest.mark.parametrize("written", ["whenever", "", "0001-01-01", "9" * 60, "1 " * 5_000, {"at": 9}, True])
-def test_what_is_no_time_means_now(memos, kim, written):
+@pytest.mark.parametrize("written", ["whenever", "0001-01-01", "9" * 60, "1 " * 5_000, {"at": 9}, True])
+def test_an_unreadable_time_is_refused_by_name_and_replaces_nothing(memos, written):
+    memos.add("My city is Leeds.")
+    old = {"role": "user", "content": "My city is now Hull.", "chat_time": written}
+    status, code, cause = memos.refusal("add/message", user_id="kim", messages=[old], async_mode=False)
+    assert (status, code, cause.split()[0]) == (400, 40000, "messages[0].chat_time")
+    *_, cause = memos.refusal("add/feedback", user_id="kim", feedback_content=old["content"], feedback_time=written)
+    assert (cause.split()[0], memos.facts()) == ("feedback_time", ["My city is Leeds."])
+
+
+@pytest.mark.parametrize("written", [None, "", " ", 0])
+def test_a_time_left_blank_means_now(memos, kim, written):
     memos.add("Hello.", chat_time=written)
     [message] = kim.get("/messages")["messages"]
     assert message["chat_time"] == message["recorded_at"]
@@ -196,12 +209,36 @@ def test_recent_messages_come_in_the_order_said(memos, kim):
     assert (named["name"], calling["tool_calls"]) == ("Kim", calls)
 
 
-def test_a_retry_is_stored_once_but_saying_it_again_is_not_a_retry(memos, kim, deployment):
-    for content in ("Yes.", "Yes.", "No.", "Yes."):
+SENTENCE = "Please find me another recipe."
+
+
+@pytest.mark.parametrize(
+    ("contents", "times", "seconds", "stored"),
+    [
+        *((["next"], (None, None), seconds, 2) for seconds in (0, 5, 30)),
+        (["继续"], ("2025-03-01", "2025-03-01"), 0, 2),
+        (["next"], ("2025-03-01 09:00:00", "2025-03-01 09:00:00"), 17, 1),
+        (["next"], ("2025-03-01 09:00:00", "2025-03-01 09:00:00"), 120, 2),
+        ([SENTENCE], ("2025-03-01 09:00:00", "2025-03-01 09:00:01"), 0, 2),
+        ([SENTENCE], ("2099-03-01 09:00:00", "2099-03-01 09:00:01"), 0, 2),
+        ([SENTENCE], ("2099-03-01 09:00:00", "2099-03-01 09:00:00"), 17, 1),
+        *(([SENTENCE], (None, None), seconds, 1) for seconds in (0, 5, 30, 60)),
+        *(([SENTENCE], (None, None), seconds, 2) for seconds in (3, 17, 45, 90)),
+        (["next", "Here is the soup."], (None, None), 17, 2),
+    ],
+)
+def test_a_retry_is_stored_once_and_a_repeat_again(memos, kim, deployment, contents, times, seconds, stored):
+    for time in times:
+        messages = [{"role": "user", "content": content, "chat_time": time} for content in contents]
+        memos.data("add/message", user_id="kim", messages=messages)
+        deployment.clock.advance(seconds=seconds)
+    assert len(kim.get("/messages")["messages"]) == stored
+
+
+def test_what_no_longer_ends_its_conversation_is_not_retried(memos, kim):
+    for content in (SENTENCE, "No.", SENTENCE):
         assert memos.add(content)["status"] == "completed"
-    deployment.clock.advance(minutes=2)
-    memos.add("Yes.")
-    assert [each["content"] for each in kim.get("/messages")["messages"]] == ["Yes.", "No.", "Yes.", "Yes."]
+    assert len(kim.get("/messages")["messages"]) == 3
 
 
 def test_feedback_counts_even_when_it_repeats_the_last_message(memos, deployment):
@@ -234,7 +271,17 @@ def test_a_deletion_that_is_not_plain_deletes_nothing(memos, body, code):
     assert memos.facts() == ["My city is Leeds."]
 
 
-def test_a_user_id_alone_erases_that_user(memos, kim):
+def test_a_user_id_alone_is_refused_and_both_ways_out_are_named(memos):
+    memos.add("My city is Leeds.")
+    status, code, message = memos.refusal("delete/memory", user_id="kim")
+    assert (status, code, memos.facts()) == (403, 40306, ["My city is Leeds."])
+    assert all(way in message for way in ("DELETE /v1/users/", "STEADFACT_MEMOS_ERASE=1"))
+
+
+def test_a_user_id_alone_erases_that_user_where_it_is_allowed(local_store, monkeypatch):
+    monkeypatch.setenv("STEADFACT_MEMOS_ERASE", "1")
+    deployment = Deployment(local_store)
+    memos, kim = Memos(deployment), deployment.user("kim")
     memos.add("My city is Leeds.")
     memos.add("My city is Oslo.", user_id="lee")
     assert memos.data("delete/memory", user_id="kim", memory_ids=None, filter=None, framework="cli")["success"]

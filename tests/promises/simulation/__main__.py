@@ -1,4 +1,4 @@
-"""Plays many seeded schedules: `python -m tests.promises.simulation --sqlite 9950 --moto 50`.
+"""Plays many seeded schedules: `python -m tests.promises.simulation --sqlite 9950 --moto 50 --postgres 1000`.
 
 With `--planted` it plants each fault of `planted.py` in turn, and reports the schedule that caught it.
 """
@@ -10,7 +10,8 @@ from collections import Counter
 from functools import partial
 
 from steadfact.local.moto_aws import moto_server
-from tests.promises.simulation.places import on_moto, on_sqlite, play_many
+from tests.promises.simulation.places import on_moto, on_postgres, on_sqlite, play_many
+from tests.support.postgres import postgres_cluster
 
 _BATCH = 250
 
@@ -39,6 +40,7 @@ def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--sqlite", type=int, default=9_950)
     parser.add_argument("--moto", type=int, default=50)
+    parser.add_argument("--postgres", type=int, default=1_000)
     parser.add_argument("--planted", action="store_true")
     asked, injected = parser.parse_args(), Counter()
     if asked.planted:
@@ -46,6 +48,8 @@ def main():
     play_on("sqlite", on_sqlite, asked.sqlite, injected)
     with moto_server() as endpoint:
         play_on("moto", partial(on_moto, endpoint), asked.moto, injected)
+    with postgres_cluster() as cluster:
+        play_on("postgres", partial(on_postgres, cluster.url()), asked.postgres, injected)
     for (call, moment, kind), count in sorted(injected.items()):
         print(f"{count:7} {kind} {moment} {call}")
     print(f"{injected.total():7} faults")

@@ -2,18 +2,29 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
+from unittest.mock import patch
 
 from steadfact_core.domain.owners import Owner
-from steadfact_core.domain.tasks import Ticket
+from steadfact_core.domain.records.tasks import Ticket
+from steadfact_core.plans.schemas import NewPlan
 from steadfact_core.refinement.worker import refine
 from steadfact_core.schemas import replies
 from steadfact_core.schemas.requests import AddMemory, AddMessages, EditMemory, Forget, NewMessage, Search
-from steadfact_core.usecases import adding, deleting, exporting, importing, remembering, searching, sweeping
+from steadfact_core.usecases import sweeping
+from steadfact_core.usecases.changing import revising
+from steadfact_core.usecases.changing.vetting import vet
+from steadfact_core.usecases.forgetting import deleting
+from steadfact_core.usecases.moving import exporting, importing
+from steadfact_core.usecases.planning.planning import make_plan
+from steadfact_core.usecases.recalling import searching
+from steadfact_core.usecases.remembering import adding, saving
 from steadfact_judge import JudgeError
 from tests.promises.simulation.model import WORD, Fate, words_of
-from tests.promises.simulation.schedules import SUBJECTS
+from tests.promises.simulation.schedules import SENSITIVE, SUBJECTS
 
 _FORMS = ("My {} is {}.", "My {} is now {}.", "My {} is now {}.", "Just this once my {} is {}.")
+_NEARLY = ("Forget my {}, we'll manage.", "Forget my {} for today.", "Forget everything except my {}.")
 _PADDING = " " + "~" * 500
 
 
@@ -30,6 +41,21 @@ class Actions:
         subjects = [self.subject, *(each for each in SUBJECTS if each != self.subject and self.dice.random() < 0.25)]
         self._send(" ".join(self.dice.choice(_FORMS).format(each, self.model.new_word(each)) for each in subjects))
 
+    def confide(self):
+        secret, other = self.model.new_word(SENSITIVE), self.model.new_word(self.subject)
+        if self.model.policy.get("never_store"):
+            self.model.confided.add(secret)
+        if self.dice.random() < 0.25:
+            return self._post(secret, SENSITIVE)
+        return self._send(f"{self.dice.choice(_FORMS).format(SENSITIVE, secret)} My {self.subject} is {other}.")
+
+    def restrict(self):
+        self.world.adopt(never_store=("health",))
+
+    def retain(self):
+        """A day, which the messages that arrive two days old have had already."""
+        self.world.adopt(retain_messages=1, **({"retain_memories": 1} if self.dice.random() < 0.3 else {}))
+
     def repeat(self):
         if said := [
             text for text, word in self.model.fated(Fate.KEPT).items() if word.carriers and not word.is_one_off
@@ -43,6 +69,38 @@ class Actions:
     def ask_to_forget(self):
         self._send(f"Forget my {self.subject}.", forgets=self.subject)
 
+    def nearly_ask_to_forget(self):
+        self._send(self.dice.choice(_NEARLY).format(self.subject))
+
+    def take_back(self):
+        self._send(f"My {self.subject} is now {self.model.new_word(self.subject)}.", takes_back=True)
+
+    def reply_late(self):
+        """The model is not told of the word, which must therefore still be nowhere."""
+        model, state, name = self.model, self.world.witness(), f"reply-{self.call.now.timestamp()}"
+        obeyed = {each for each, made in state.decisions.items() if made[0].reason == "forget"}
+        hushed = [text for text, word in model.fated(Fate.ASKED).items() if word.is_hushed and word.asked_in in obeyed]
+        if not (text := self._any(hushed)):
+            return
+        request = state.messages[model.words[text].asked_in]
+        reply = NewMessage(role="assistant", content=f"Your {text} is gone.", id=name)
+
+        def effect(before):
+            model.messages[name] = request.conversation_id
+            if request.id not in before.messages:
+                model.sent_again([text])
+
+        self.request.effect = effect
+        adding.add_messages(self.call, AddMessages(conversation_id=request.conversation_id, messages=[reply]))
+
+    def plan(self):
+        """With no fault and no rival: what is on trial is the deletion that must find it."""
+        remembered = words_of(v for memory in self.world.witness().memories.values() for v in memory.versions)
+        if not self.world.has_raced and (text := self._any(sorted(remembered & self.model.fated(Fate.KEPT).keys()))):
+            request = NewPlan(task="Look it up.", exchanges=[{"id": "e", "call": "read", "result": {"found": text}}])
+            self.world.planned.add(text)
+            make_plan(self.world.call(self.world.service(self.world.backend, indexes=False)), request)
+
     def resend(self):
         if self.world.sent:
             self.dice.choice(self.world.sent)(self)
@@ -54,19 +112,28 @@ class Actions:
         text, model, clock = self.model.new_word(subject), self.model, self.world.clock
 
         def send(actions):
-            actions.request.effect = lambda _: model.stated(text, begun, clock.now())
+            def vet_first(*given):
+                """The worker reads it while the request waits. Only the commit after that is the edit."""
+                with patch.object(clock, "meanwhile", actions.world.work_undisturbed):
+                    vet(*given)
+                actions.request.effect = lambda _: model.stated(text, begun, clock.now())
+
             call = replace(actions.call, ticket=Ticket(text[2:].encode(), b"edit"))
-            remembering.edit_memory(call, memory.id, EditMemory(text=f"My {subject} is {text}."))
+            with patch.object(revising, "vet", vet_first):
+                revising.edit_memory(call, memory.id, EditMemory(text=f"My {subject} is {text}."))
             assert text in model.words, "an edit was acknowledged, and not stored"
 
         self.world.sent.append(send)
         send(self)
 
     def post_memory(self):
-        text, at = self.model.new_word(self.subject), self.call.now
+        self._post(self.model.new_word(self.subject), self.subject)
+
+    def _post(self, text, subject):
+        at = self.call.now
         self.request.effect = lambda state: setattr(self.model.stated(text, at, at), "draft", state.revision + 1)
-        memory = AddMemory(text=self.dice.choice(_FORMS).format(self.subject, text), source="form")
-        remembering.add_memory(replace(self.call, deadline=at), memory)
+        memory = AddMemory(text=self.dice.choice(_FORMS).format(subject, text), source="form")
+        saving.add_memory(replace(self.call, deadline=at), memory)
 
     def delete_memory(self):
         if memory_id := self._any(self.world.witness().memories):
@@ -82,9 +149,17 @@ class Actions:
         def effect(state):
             ids = {each for each, where in self.model.messages.items() if where == conversation}
             self.model.messages_forgotten(state, ids & state.messages.keys())
+            self.model.outlived_forgotten(state, conversation, self.call.now)
 
         conversation, self.request.effect = self.dice.choice("ab"), effect
         self._deleted(deleting.delete_selection(self.call, Forget(conversation_id=conversation)))
+
+    def forget_before(self):
+        def effect(state):
+            self.model.messages_forgotten(state, {each.id for each in state.messages.values() if each.chat_time < time})
+
+        time, self.request.effect = self.call.now - timedelta(days=1), effect
+        self._deleted(deleting.delete_selection(self.call, Forget(before=time.isoformat())))
 
     def erase(self):
         self.request.effect = lambda _: self.model.erased()
@@ -92,7 +167,8 @@ class Actions:
 
     def export(self):
         erasures = self.model.erasures
-        self.world.exports.append((erasures, exporting.export_page(self.call, None)))
+        page = self._shown(exporting.export_page(self.call, None).model_copy(update={"plans": []}))
+        self.world.exports.append((erasures, page))
 
     def import_again(self):
         erasures, page = self._any(self.world.exports) or (None, None)
@@ -108,7 +184,7 @@ class Actions:
 
     def search(self):
         types = ["memory", "message"] if self.container.service.settings.indexes_messages else ["memory"]
-        searching.search(self.call, Search(query=self.subject, types=types))
+        self._shown(searching.search(self.call, Search(query=f"{self.subject} {SENSITIVE}", types=types)))
 
     def work(self):
         """Takes any message of the queue, and may drop it or leave it to come again. Given none, it makes one up."""
@@ -130,25 +206,40 @@ class Actions:
     def sweep(self):
         sweeping.sweep(self.container.service)
 
-    def _send(self, content, kind="messages", forgets=None):
+    def _send(self, content, kind="messages", forgets=None, takes_back=False):
         model, dice, name = self.model, self.dice, f"m{len(self.world.sent)}"
         at = self.call.now - timedelta(days=2 * (not forgets and dice.random() < 0.15))
-        said = [NewMessage(role="user", content=content + _PADDING * (dice.random() < 0.3), id=name, chat_time=at)]
+        turns = [("user", content + _PADDING * (dice.random() < 0.3))]
         if (texts := WORD.findall(content)) and dice.random() < 0.5:
-            echo = " ".join(f"Noted {text}." for text in texts)
-            said.append(NewMessage(role="assistant", content=echo, id=f"{name}-echo", chat_time=at))
-        body = AddMessages(conversation_id=dice.choice("ab"), messages=said)
+            turns.append(("assistant", " ".join(f"Noted {text}." for text in texts)))
+        conversation = name if takes_back else dice.choice("ab")
+        if takes_back:
+            turns.append(("user", "Forget what I just said."))
+        elif texts and dice.random() < 0.2:
+            turns.append(("user", f"Given my {texts[0]}, what should I cook?"))
+        at += timedelta(hours=8 * (at == self.call.now and dice.random() < 0.15))
+        said = [
+            NewMessage(role=role, content=text, id=f"{name}-{number}", chat_time=at)
+            for number, (role, text) in enumerate(turns)
+        ]
+        # A request to forget would keep the note if the statement's message alone were deleted.
+        metadata = {"note": f"about {texts[0]}"} if texts and dice.random() < 0.25 and not takes_back else {}
+        self.world.noted.update(WORD.findall(str(metadata)))
+        body = AddMessages(conversation_id=conversation, messages=said, metadata=metadata)
         landings = []
 
-        def effect(_):
+        def effect(arrival, state):
             landings.append(model.erasures)
-            if forgets and name not in model.messages and name not in model.removed:
-                model.asked_to_forget(said[0], forgets)
-            for message in said:
-                model.said(message, body.conversation_id)
+            arrived = [each.model_copy(update={"chat_time": min(at, arrival)}) for each in said]
+            if forgets and said[0].id not in model.messages and said[0].id not in model.removed:
+                model.asked_to_forget(state, arrived[0], forgets)
+            for message in arrived:
+                model.said(message, conversation, is_old=at < arrival - timedelta(days=1))
+            if takes_back:
+                model.taken_back(texts[0], said[-1])
 
         def send(actions):
-            actions.request.effect = effect
+            actions.request.effect = partial(effect, actions.call.now)
             actions.request.afterwards = lambda: model.erasures in landings or model.sent_again(texts)
             adding.add_messages(actions.call, body, kind)
             assert actions.request.has_landed, "a message was acknowledged, and not stored"
@@ -161,6 +252,11 @@ class Actions:
         # A slower writer may leave a stray blob for a few minutes more.
         if isinstance(reply, replies.Receipt) and not self.world.has_raced:
             self.world.assert_nowhere(self.model.fated(Fate.GONE))
+
+    def _shown(self, reply):
+        hidden = self.model.confided & self.model.forbidden()
+        assert hidden.isdisjoint(WORD.findall(reply.model_dump_json())), "what is never to be stored was shown"
+        return reply
 
     def _any(self, items):
         return self.dice.choice(listed) if (listed := list(items)) else None

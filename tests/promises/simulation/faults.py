@@ -6,7 +6,7 @@ from itertools import islice
 from steadfact_core.backends import Backend
 from steadfact_core.domain.errors import Unavailable
 
-_WRITES = {"append", "rewrite", "unmark", "put", "delete", "wake"}
+_WRITES = {"append", "rewrite", "unmark", "put", "delete", "wake", "remind"}
 _PAGE = 6
 
 
@@ -71,4 +71,4 @@ class _FaultyLog(_Faulty):
 
 def faulty(backend, queue, container):
     log, blobs = _FaultyLog(backend.log, container), _Faulty(backend.blobs, container)
-    return Backend(log, blobs, _Faulty(queue, container), backend.keys)
+    return Backend(log, blobs, _Faulty(queue, container), backend.keys, _Faulty(backend.directory, container))

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from datetime import timedelta
+from typing import get_args
 
-from steadfact_core.domain.events import Said
-from steadfact_core.domain.state import State
+from steadfact_core.backends import Listing
+from steadfact_core.domain.folding.state import State
+from steadfact_core.domain.records.events import Said
 from steadfact_core.ledger.folds import Fold
 from steadfact_core.ledger.snapshots import unpack
 from steadfact_core.recall.following import FollowingIndex
-from tests.promises.simulation.model import Fate
+from tests.promises.simulation.model import WORD, Fate
 from tests.support.fakes import WordEncoder
 
 
@@ -21,12 +23,36 @@ def check(world, *, any_failed):
     _nothing_happened_twice(commits, fresh.state)
     _nothing_is_lost(world.model, fresh.state)
     world.assert_nowhere(_deleted(world.model, fresh.state, any_failed))
+    world.assert_nowhere(world.model.forbidden())
     _every_copy_equals(fresh, world)
+
+
+def all_has_expired_but(world, memories):
+    state = world.witness()
+    all_work_has_ended(world)
+    assert not state.messages, "a message has outstayed the policy"
+    assert state.memories == memories, "a memory has outstayed the policy, or gone with its message"
+    remembered = set(WORD.findall(str(memories)))
+    # A plan has a lifetime of its own, and a relabelled memory's earlier commits hold the labels that it had.
+    world.assert_nowhere(world.model.words.keys() - remembered - world.planned - world.noted)
 
 
 def all_work_has_ended(world):
     assert not world.witness().has_work, "work is left, and nobody will come for it"
     assert not list(world.backend.log.marks(world.clock.now() + timedelta(days=1))), "a sweeper's mark is left"
+
+
+def listings_of(world):
+    return {name: entry for name in get_args(Listing) if (entry := world.backend.directory.get(name, world.owner.key))}
+
+
+def nobody_is_missing_from_a_listing(world):
+    state, listed = world.witness(), listings_of(world)
+    if state.messages or state.memories:
+        assert "users" in listed, "a user is not listed"
+        assert listed["users"].user_id == "kim", "a user is listed without their id"
+    assert "held" in listed or not any(each.held for each in state.memories.values()), "a review is not listed"
+    assert "failed" in listed or not any(each.error for each in state.ended_tasks.values()), "a failure is not listed"
 
 
 def _nothing_happened_twice(commits, state):
@@ -70,10 +96,12 @@ def _was_refused(word, state):
 def _every_copy_equals(fresh, world):
     newcomers = [world.service(world.backend, indexes=indexes) for indexes in (False, True)]
     for service in (*(container.service for container in world.containers), *newcomers):
-        with service.ledger.open(world.owner) as book:
-            assert book.state == fresh.state, "a cache or a snapshot differs from a fresh fold"
-            assert list(book.state.messages) == list(fresh.state.messages)
-            assert not book.fold.index or book.fold.index.to_bytes() == fresh.index.to_bytes(), "an index differs"
+        with service.ledger.open(world.owner) as ledger:
+            assert ledger.state == fresh.state, "a cache or a snapshot differs from a fresh fold"
+            assert list(ledger.state.messages) == list(fresh.state.messages)
+            assert not ledger.fold.follower or ledger.fold.follower.to_bytes() == fresh.follower.to_bytes(), (
+                "an index differs"
+            )
     for key in world.backend.blobs.keys("snapshots/"):
         revision = unpack(world.backend.blobs.get(key))[0].revision
         assert revision >= fresh.state.last_deletion, "a snapshot from before a deletion is left"

@@ -1,4 +1,4 @@
-"""A new world on either backend."""
+"""A new world on any backend."""
 
 from contextlib import contextmanager
 from functools import partial
@@ -9,9 +9,10 @@ from urllib.request import ProxyHandler, Request, build_opener
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
 from steadfact.local.moto_aws import create_stack
-from steadfact.local.stores import folder_store
+from steadfact.local.stores import folder_store, postgres_store
 from tests.promises.simulation.schedules import schedules
 from tests.promises.simulation.world import World, small_thresholds
+from tests.support.postgres import in_database, sql
 from tests.support.remains import InStack, in_folder
 
 _IN_MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
@@ -31,6 +32,15 @@ def on_moto(endpoint):
             yield World(stack.store().backend, InStack(stack))
     finally:
         build_opener(ProxyHandler({})).open(Request(f"{endpoint}/moto-api/reset", method="POST")).close()
+
+
+@contextmanager
+def on_postgres(url):
+    with postgres_store(url) as store, small_thresholds():
+        try:
+            yield World(store.backend, partial(in_database, url))
+        finally:
+            sql(url, "TRUNCATE steadfact.commits, steadfact.blobs, steadfact.directory, steadfact.reminders")
 
 
 def play(place, schedule):

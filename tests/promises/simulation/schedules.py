@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from hypothesis import strategies as st
 
 SUBJECTS = ("city", "pet", "car")
+SENSITIVE = "allergy"
+"""The subject that the toy models file under health."""
 CONTAINERS = 4
 """Those with even numbers index messages."""
 
@@ -17,6 +19,10 @@ WEIGHTS = {
     "edit": 2,
     "post_memory": 1,
     "ask_to_forget": 2,
+    "nearly_ask_to_forget": 1,
+    "take_back": 1,
+    "reply_late": 2,
+    "plan": 1,
     "delete_memory": 3,
     "forget_message": 1,
     "forget_conversation": 1,
@@ -26,6 +32,10 @@ WEIGHTS = {
     "search": 2,
     "sweep": 1,
     "work_without_judge": 1,
+    "confide": 3,
+    "forget_before": 1,
+    "restrict": 2,
+    "retain": 2,
 }
 FAULTS = ("error", "crash", "interleave", "late")
 

@@ -1,4 +1,4 @@
-"""Two short stories, told again for each fault at each point: nothing here is left to chance."""
+"""Three short stories, told again for each fault at each point: nothing here is left to chance."""
 
 from dataclasses import replace
 from itertools import product
@@ -12,6 +12,11 @@ _EDIT, _RESEND_FIRST_EDIT = Step("edit", 1, 5), Step("resend", 3, 6)
 
 DELETION = (_SAY, _WORK, _DELETE, Step("search", 2), Step("sweep", 1))
 QUEUED_REPEAT = (_SAY, _WORK, _EDIT, _EDIT, _RESEND_FIRST_EDIT, Step("repeat", 2, 14), _DELETE, _WORK)
+# Something is confided before there is a policy, and something after.
+POLICY = (
+    *(Step("confide", 1, 11), _WORK, Step("restrict"), Step("retain", 0, 5), Step("sweep", 1), _WORK),
+    *(Step("confide", 3, 49), Step("search", 2), _WORK),
+)
 RIVALS = (Step("delete_memory", 1, 5), Step("work", 1, 5), Step("erase", 1, 5))
 
 

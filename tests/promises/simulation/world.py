@@ -2,19 +2,20 @@
 
 from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from random import Random
 from unittest.mock import patch
 
-from steadfact_core.backends import Backend
 from steadfact_core.domain.errors import Conflict, NotFound, Unavailable
 from steadfact_core.domain.owners import Owner
 from steadfact_core.observability import logger
 from steadfact_core.refinement.worker import refine
 from steadfact_core.service import Service
 from steadfact_core.settings import Settings
-from steadfact_core.usecases import adding, deleting
 from steadfact_core.usecases.call import Call
+from steadfact_core.usecases.forgetting import deleting
+from steadfact_core.usecases.remembering import adding
 from steadfact_core.usecases.sweeping import sweep
 from tests.promises.simulation import invariants
 from tests.promises.simulation.actions import Actions
@@ -22,6 +23,7 @@ from tests.promises.simulation.faults import Crash, Weather, faulty
 from tests.promises.simulation.model import WORD, Model
 from tests.promises.simulation.schedules import CONTAINERS
 from tests.support.fakes import FakeClock, ToyModels
+from tests.support.remains import decoded
 
 _SMALL = {
     "steadfact_core.ledger.commits.MAX_INLINE_BYTES": 600,
@@ -47,7 +49,7 @@ class UnrulyQueue:
     def __init__(self):
         self.messages = []
 
-    def wake(self, owner_key, mark=None):
+    def wake(self, owner_key, mark=None, *, resuming=False):
         self.messages.append((owner_key, mark))
 
 
@@ -76,25 +78,36 @@ class World:
     def __init__(self, backend, remains):
         self.queue, self.clock, self.model = UnrulyQueue(), FakeClock(), Model()
         self.clock.time = datetime(2030, 1, 1, tzinfo=UTC)
-        self.backend, self._remains = Backend(backend.log, backend.blobs, self.queue, backend.keys), remains
+        self.backend, self._remains = replace(backend, queue=self.queue), remains
         self.owner = Owner.of("test", "kim")
         self.containers = [Container(self, indexes=number % 2 == 0) for number in range(CONTAINERS)]
         self._witness = self.service(self.backend, indexes=False)
         self.sent, self.exports, self._late = [], [], []
+        self.planned, self.noted = set(), set()
         self.injected, self.has_raced = Counter(), False
 
     def service(self, backend, *, indexes):
-        settings = Settings(indexes_messages=indexes)
+        settings = Settings(indexes_messages=indexes, **self.model.policy)
         return Service(backend, settings, ToyModels(settings), self.clock)
+
+    def adopt(self, **rules):
+        """A deployment, which leaves every cache as it is."""
+        self.model.policy |= rules
+        for service in (self._witness, *(container.service for container in self.containers)):
+            service.settings = service.settings.model_copy(update=rules)
+
+    def work_undisturbed(self):
+        with patch.object(self.clock, "meanwhile", lambda: None):
+            refine(self._witness, self.owner, None, self.call(self._witness).deadline)
 
     def call(self, service, seconds=20):
         now = self.clock.now()
-        return Call(service, self.owner, now, now + timedelta(seconds=seconds))
+        return Call(service, self.owner, now, now + timedelta(seconds=seconds), user_id="kim")
 
     def witness(self):
         """The latest state, read where nothing fails."""
-        with self._witness.ledger.open(self.owner) as book:
-            return book.state
+        with self._witness.ledger.open(self.owner) as ledger:
+            return ledger.state
 
     def run(self, schedule):
         """Returns how many points each step passed."""
@@ -121,20 +134,28 @@ class World:
     def check(self):
         """With the queue lost, the sweeper must finish everything. A failed task is then retried."""
         self.queue.messages.clear()
+        self.clock.advance(minutes=15 * bool(self.model.policy))  # until the sweeper reminds again
         service = self.containers[0].service
         self._settle(service)
         invariants.all_work_has_ended(self)
+        invariants.nobody_is_missing_from_a_listing(self)
         failed = [task for task in self.witness().ended_tasks.values() if task.status == "failed"]
         for task in failed:
             if task.kind != "memory":
                 adding.retry(self.call(service), task.id)
         self._settle(service)
         invariants.check(self, any_failed=bool(failed))
+        if "retain_messages" in self.model.policy:
+            memories = dict(self.witness().memories)
+            self.clock.advance(days=2)
+            self._settle(service)
+            invariants.all_has_expired_but(self, {} if "retain_memories" in self.model.policy else memories)
         deleting.erase_user(self.call(service))
         self.assert_nowhere(self.model.subjects)
+        assert not invariants.listings_of(self), "an erased user is listed"
 
     def assert_nowhere(self, texts):
-        remains = self._remains()
+        remains = {name: decoded(name, data) for name, data in self._remains().items()}
         found = {(text, name) for name, data in remains.items() for text in WORD.findall(data.decode("latin-1"))}
         assert not (left := sorted(each for each in found if each[0] in texts)), f"deleted, and still stored: {left}"
 

@@ -8,7 +8,7 @@ from steadfact_judge.choice import choose_exchange_judge, choose_judge, parse_po
 
 
 def test_an_unknown_judge_is_refused_with_the_choices():
-    with pytest.raises(ValueError, match="'jev'; choose one of embedded, systemone, bedrock"):
+    with pytest.raises(ValueError, match="'jev'; choose one of embedded, systemone, bedrock, openai"):
         choose_judge("jev", store=None)
 
 
@@ -20,7 +20,7 @@ def test_no_judges_libraries_are_imported_before_it_is_chosen():
     script = "import sys, steadfact_judge.choice; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "steadfact_judge.gate" in loaded
-    assert not {"boto3", "typesafe_sdk", "pydantic", "numpy", "onnxruntime"} & set(loaded)
+    assert not {"boto3", "typesafe_sdk", "openai", "pydantic", "numpy", "onnxruntime"} & set(loaded)
 
 
 @pytest.mark.parametrize("text", ["", " \n", "[]"])
@@ -38,11 +38,12 @@ def test_a_policy_keeps_its_order_and_fills_in_defaults():
     ("text", "complaint"),
     [
         ("[{id}]", "not JSON: .* line 1 column 3"),
-        ('{"id": "a", "question": "Q?"}', "must be a list"),
-        ('["Is it work?"]', r"policy\[0\] must be an object"),
-        ('[{"id": "a", "question": "Q?"}, {"id": "b"}]', r"policy\[1\]: .* question"),
-        ('[{"question": "Q?"}]', r"policy\[0\]: .* id"),
-        ('[{"id": "a", "question": "Q?", "expect": false}]', "unknown field 'expect'"),
+        ('{"id": "a", "question": "Q?"}', "policy: .* valid array"),
+        ('["Is it work?"]', r"policy\[0\]: .* an object"),
+        ('[{"id": "a", "question": "Q?"}, {"id": "b"}]', r"policy\[1\]\.question: Field required"),
+        ('[{"question": "Q?"}]', r"policy\[0\]\.id: Field required"),
+        ('[{"id": "a", "question": "Q?", "expect": false}]', r"policy\[0\]\.expect: Extra inputs are not permitted"),
+        ('[{"id": "a", "question": "Q?", "expected": "no"}]', r"policy\[0\]\.expected: .* boolean"),
         ('[{"id": "a", "question": "Q?", "pass_at": NaN}]', "pass_at must be a number"),
         ('[{"id": "a", "question": "Q?"}, {"id": "a", "question": "R?"}]', "'a' is used more than once"),
     ],

@@ -3,7 +3,7 @@
 import copy
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import botocore.session
 import pytest
@@ -35,7 +35,7 @@ def exhaust(value):
 
 
 class Provider:
-    alternates = False
+    alternates = binds_thinking = False
 
     def say(self, role, text):
         return {"role": role, "content": text}
@@ -88,7 +88,7 @@ class Responses(Chat):
 
 
 class Anthropic(Provider):
-    format, alternates = "anthropic", True
+    format, alternates, binds_thinking = "anthropic", True, True
     messages, tool = TypeAdapter(list[MessageParam]), TypeAdapter(ToolParam)
 
     def turn(self, turn):
@@ -106,7 +106,7 @@ class Anthropic(Provider):
 
 
 class Converse(Provider):
-    format, alternates = "bedrock-converse", True
+    format, alternates, binds_thinking = "bedrock-converse", True, True
     shape = botocore.session.get_session().get_service_model("bedrock-runtime").operation_model("Converse").input_shape
 
     def say(self, role, text):
@@ -207,9 +207,12 @@ def test_a_shortened_transcript_is_valid_and_loses_nothing(provider, script, bud
     assert messages == before == short.restore()
     assert all(words in text for words in [getattr(item, "aside", item) for item in script] if words)
     assert not {min(turn.results) for turn in made[-2:]} & set(short.plan.archived)
-    for turn in made:
+    for at, turn in enumerate(made):
         present = {f'"{id}"' in text for id in turn.results}
-        if signed(turn) in json.dumps(messages):
+        if provider.binds_thinking and any(min(each.results) in short.plan.archived for each in made[:at]):
+            assert signed(turn) not in text
+            turn = replace(turn, thinks=False)
+        elif signed(turn) in json.dumps(messages):
             present.add(signed(turn) in text)
         assert len(present) == 1
         if min(turn.results) in short.plan.retained:
@@ -244,8 +247,9 @@ def test_a_placeholder_is_one_line_and_leads_to_the_original(provider):
 
 def test_a_waiting_call_stays_and_is_planned_once_answered(provider):
     messages = transcript(provider, [*turns(2), Turn({"a": "x", "b": "y"}, thinks=True)])
+    waiting = provider.turn(Turn({"a": "x", "b": "y"}, thinks=not provider.binds_thinking))[:-1]
     short = Planner().shorten(messages[:-1], provider.format, budget=0, keep_last=0)
-    assert short.messages == [messages[0], *messages[5:-1]]
+    assert short.messages == [messages[0], *waiting]
     again = Planner().shorten([*short.messages, messages[-1]], provider.format, previous=short)
     assert (again.restore(), again.plan.retained) == (messages, ["a"])
 
@@ -254,8 +258,9 @@ def test_a_waiting_call_stays_and_is_planned_once_answered(provider):
 def test_the_thinking_that_opens_a_run_of_calls_is_never_removed(provider):
     script = turns(4, thinks=True)
     short = Planner().shorten(transcript(provider, script), provider.format, budget=0)
+    later = not provider.binds_thinking
     assert short.plan.archived == ["c0", "c1"]
-    assert [signed(turn) in json.dumps(short.messages) for turn in script] == [True, False, True, True]
+    assert [signed(turn) in json.dumps(short.messages) for turn in script] == [True, False, later, later]
 
 
 def test_shadow_proposes_and_leaves_the_messages_alone(provider):

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from steadfact_core.domain.filters import Filter
-from steadfact_core.domain.messages import Message
+from steadfact_core.domain.records.messages import Message
 from steadfact_core.recall.messages import MessageIndex
 
 NOW = datetime(2025, 3, 12, 12, tzinfo=UTC)

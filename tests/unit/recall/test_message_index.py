@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from steadfact_core.domain.filters import Filter
-from steadfact_core.domain.messages import Labels
+from steadfact_core.domain.records.messages import Labels
 from steadfact_core.recall.messages import MessageIndex, postings
 from steadfact_core.recall.vectors import pack
 from tests.unit.recall.chat import DIMENSIONS, Chat, message, search

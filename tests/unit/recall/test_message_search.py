@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from steadfact_core.domain.filters import Filter
-from steadfact_core.domain.messages import Labels
+from steadfact_core.domain.records.messages import Labels
 from steadfact_core.recall.vectors import pack
 from tests.unit.recall.chat import DIMENSIONS, NOW, Chat
 
@@ -161,3 +161,11 @@ def test_the_reranker_never_reads_chinese():
     assert chat.search("喜欢 tea", reranker=reranker) == chat.search("喜欢 tea")
     assert set(chat.ids("tea", reranker=reranker)) == {"m0", "m1"}
     assert reranker.read == ["Some tea."]
+
+
+@pytest.mark.parametrize(("others", "first"), [({}, "m1"), (ASSISTANT, "m0")])
+def test_meaning_counts_for_more_among_notes_than_in_a_chat(others, first):
+    chat = Chat(*apart("The boiler manual is lost.", "The heating was mended."), *apart("Hello.", **others))
+    for position in range(3):
+        chat.index.embed(position, pack(AXES[position : position + 1]))
+    assert chat.ids("boiler", 0.6 * AXES[1] + 0.8 * AXES[9])[0] == first

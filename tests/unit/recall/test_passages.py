@@ -4,8 +4,12 @@ from steadfact_core.recall.messages import passages
 from tests.unit.recall.chat import message
 
 
-def test_a_short_message_is_one_passage_with_its_speaker():
-    assert passages(message(0, "Hello!  I keep\nbees.", name="Ann")) == ["Ann: Hello! I keep bees."]
+def test_each_sentence_is_a_passage_and_scraps_join_a_neighbour():
+    said = "Hello!  I keep bees behind\nthe old barn. My sister sells the honey in town. Fun!"
+    assert passages(message(0, said)) == [
+        "Hello! I keep bees behind the old barn.",
+        "My sister sells the honey in town. Fun!",
+    ]
 
 
 @pytest.mark.parametrize("piece", ["I keep bees. ", "no full stop ", "我养蜜蜂。", "蜂", "x", "🐝"])

@@ -33,7 +33,17 @@ def test_a_month_without_a_year_is_that_month_of_any_recent_year(query):
 
 
 @pytest.mark.parametrize(
-    "query", ["may i ask", "june's dog", "30 february 2024", "order 120245", "what should i cook today", "以前年轻"]
+    "query",
+    [
+        "may i ask",
+        "in two days",
+        "next week",
+        "june's dog",
+        "30 february 2024",
+        "order 120245",
+        "what should i cook today",
+        "以前年轻",
+    ],
 )
 def test_what_only_looks_like_a_date_names_nothing(query):
     assert named(query) == []

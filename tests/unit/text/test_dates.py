@@ -17,6 +17,14 @@ def test_a_recurring_time_of_day_is_no_date(text):
     assert resolve(text, WEDNESDAY) == Dates()
 
 
+def test_a_rules_deadline_in_the_month_comes_round_again():
+    text = "I want claims filed before the 20th."
+
+    assert resolve(text, WEDNESDAY, is_a_rule=True) == Dates()
+    assert resolve(text, WEDNESDAY).period_end.date() == date(2025, 3, 20)
+    assert resolve("Use Slack until the 20th.", WEDNESDAY, is_a_rule=True).period_end.date() == date(2025, 3, 21)
+
+
 @pytest.mark.parametrize(
     ("text", "is_period"),
     [
@@ -212,10 +220,10 @@ def test_only_so_many_phrases_are_read():
     assert len(resolve("yesterday " * 10_000, WEDNESDAY).mentions) == MAX_PHRASES
 
 
-def test_the_date_library_is_not_loaded_for_a_sentence_without_a_date():
+def test_reading_a_date_does_not_load_the_slow_date_library():
     script = (
         "import sys, datetime; from steadfact_core.text.dates import resolve;"
-        "resolve('I swim every Friday.', datetime.datetime.now(datetime.UTC)); sys.exit('dateparser' in sys.modules)"
+        "resolve('I swam last Friday.', datetime.datetime.now(datetime.UTC)); sys.exit('dateparser' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 

@@ -31,6 +31,7 @@ KEYS = [
     "0a" * 16 + "-u" + "s12",
     "123456789" + ":" + filler(35),
     "LT" + "AI" + filler(20),
+    "s" + "f_" + "fakeKey-0_" * 4 + "end",
     "ey" + "J" + filler(20) + ".ey" + "J" + filler(30) + "." + filler(43),
 ]
 CARD = "4111" + "1111" * 3
@@ -52,8 +53,22 @@ def test_a_providers_key_goes_whole(key, sentence):
         ("my passphrase is {}.", "correct horse battery staple"),
         ('The password is "{}".', "too many cooks"),
         ("I changed my password to {} yesterday", "hunter2"),
+        ("My password is {}, sorry.", "£ondon€99§x"),
+        ("authorization: basic {}", "ZmFrZTpmYWtlMTIz"),
         ("I changed my password from {0} to {0}.", "hunter2"),
         ("{} is my wifi password", "hunter2"),
+        ('Use "{}" as the passphrase.', "nine tall otters"),
+        ("The password they sent me on Monday was {}", "Spr1ng-Fake!"),
+        ("The password for Dad's tablet, if I forget, is {}.", "Fake1950x"),
+        ("My password's {}, and my name is Kim.", "swordfish"),
+        ("pasword is {} i think", "Fake2020!"),
+        ("I unlock the tablet with {}", "135790"),
+        ("user kim, pass {}", "n0treal"),
+        ("Cookie: sessionid={}", filler(24)),
+        ("mdp du portail : {}", "brioche2031"),
+        ("取款密码我设的是{}", "135790"),
+        ("wifi密码跟以前一样，还是 {}", "abcd1234"),
+        ("The code to my phone is {}", "4455"),
         ("login kim, password {}", "hunter2"),
         ("The password to my laptop is {}.", "redwing"),
         ("my password is {}", "butterfly"),
@@ -89,6 +104,24 @@ def test_a_stated_secret_goes_and_its_sentence_stays(sentence, secret):
     assert redact(redacted) == redacted
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u2009", "\t", "  ", " \u00a0 "])
+@pytest.mark.parametrize("hyphen", ["-", "\u2011", "\u2013"])
+@pytest.mark.parametrize(
+    ("sentence", "secret"),
+    [
+        ("Hello. My password is {} for now.", "hunter2"),
+        ("Mon mot de passe : {}", "hunter2"),
+        ("password = {}", "hunter2"),
+        ("Pay with {} today.", " ".join(["4111", *["1111"] * 3])),
+        ("Pay with {} today.", "-".join(["4111", *["1111"] * 3])),
+        ("It is {}, I think.", "123-45-" + "6789"),
+    ],
+)
+def test_no_kind_of_space_or_hyphen_hides_a_secret(sentence, secret, space, hyphen):
+    sentence, secret = (each.replace(" ", space).replace("-", hyphen) for each in (sentence, secret))
+    assert redact(sentence.format(secret)) == sentence.format("[redacted]")
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -97,6 +130,11 @@ def test_a_stated_secret_goes_and_its_sentence_stays(sentence, secret):
         "My password is stored in 1Password.",
         "The password is incorrect.",
         "Boarding pass: 14A",
+        "You unlock the castle with 5000 coins.",
+        "I last changed my password in 2019.",
+        "The password that I chose was rejected and the ticket is INC48213.",
+        "The password they gave me is 12-character nonsense.",
+        "postgres://app:${DB_PASSWORD}@db/orders",
         f"The ratio is 0.{CARD}.",
         "My password was leaked last week.",
         "My password is actually really bad.",
