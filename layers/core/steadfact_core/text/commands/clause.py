@@ -14,10 +14,14 @@ _QUOTED = re.compile(
 )
 # German puts a comma before "that". Japanese puts one after the object, and Chinese a space.
 _PAUSE = re.compile(
-    r"(?<!\d),(?! ?dass | ?(?:was|wo|woher|wie|we[rnm]|wann|welche\w?) (?:\w+ )?(?:ich|du|sie|mein|wir))"
+    r"(?<!\d),(?! ?dass | ?(?:(?:an|auf|bei|fur|in|mit|seit|von|zu) )?(?:was"
+    r"|wo\w{0,3}|wie(?:viel)?|we[rnm]|wann|welche\w?)"
+    r" (?:\w+ ){0,2}(?:ich|du|sie|mein|wir|unser))"
     r"|(?<=\d),(?!\d)|[;()—–]|:(?!\d)"
     r"|(?<![はをも])、|\s-+\s|\.{2,}|…|(?<=[\u4e00-\u9fff])(?<![这那][条句]) (?=[\u4e00-\u9fff])"
+    r"|[~〜\u2600-\u27bf\U0001f300-\U0001faff]"
 )
+_SENTENCES_BACK = 3
 _WORDS = re.compile(r"\w(?:.*\w)?")
 
 
@@ -26,18 +30,26 @@ class Clause:
     language: Language
     verb: Verb
     text: str
-    """The whole message, as `plain` gives it."""
+    """The whole message, as `plain` gives it and as the language spells it."""
     span: Span
-    what: str
+    object: Span
     stretches: list[Span]
     """Those of its sentence, its own among them."""
     sentence: Span
-    previous: Span | None
+    earlier: list[Span]
     following: list[Span]
 
     @property
     def words(self) -> str:
         return self.at(self.span)
+
+    @property
+    def what(self) -> str:
+        return self.at(self.object).strip(" ,、")
+
+    @property
+    def previous(self) -> Span | None:
+        return self.earlier[-1] if self.earlier else None
 
     @property
     def before(self) -> list[Span]:
@@ -50,6 +62,12 @@ class Clause:
     @property
     def ends_its_message(self) -> bool:
         return not (self.after or self._with_substance(self.following))
+
+    @property
+    def lead_up(self) -> Iterator[list[Span]]:
+        """The stretches before it, by sentence, nearest first."""
+        earlier = (_stretches(self.text, each, self.language) for each in reversed(self.earlier[-_SENTENCES_BACK:]))
+        return filter(None, (self.before, *map(self._with_substance, earlier)))
 
     def at(self, span: Span | None) -> str:
         return self.text[span[0] : span[1]] if span else ""
@@ -70,21 +88,37 @@ def _plain_character(character: str) -> str:
     return unicodedata.normalize("NFKD" if character < "\u0250" else "NFKC", character)[0].lower()[0]
 
 
-def clauses(text: str, spans: list[Span], within: Span, language: Language) -> Iterator[Clause]:
-    """Those that reach into `within`. `spans` are the sentences of the text."""
+def clauses(text: str, spans: list[Span], language: Language) -> Iterator[Clause]:
+    """`spans` are the sentences of the text."""
+    text = text.translate(language.spelling) if language.spelling else text
     for number, sentence in enumerate(spans):
-        if not (_overlap(sentence, within) and language.hint.are_in(text[slice(*sentence)])):
+        if not language.hint.are_in(text[slice(*sentence)]):
             continue
         stretches = _stretches(text, sentence, language)
-        for span in (each for each in stretches if _overlap(each, within)):
-            forms = ((verb, form.fullmatch(text, *span)) for verb, form in language.commands)
-            if found := next(((verb, match["what"].strip(" ,、")) for verb, match in forms if match), None):
-                previous, following = spans[number - 1] if number else None, spans[number + 1 :]
-                yield Clause(language, found[0], text, span, found[1], stretches, sentence, previous, following)
+        for at, stretch in enumerate(stretches):
+            if found := _command_in(text, stretch, language):
+                verb, match = found
+                run_up = [words.span() for words in [_WORDS.search(text, stretch[0], match.start())] if words]
+                parted = [*stretches[:at], *run_up, match.span(), *stretches[at + 1 :]]
+                around = sentence, spans[:number], spans[number + 1 :]
+                yield Clause(language, verb, text, match.span(), match.span("what"), parted, *around)
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
+def _command_in(text: str, stretch: Span, language: Language) -> tuple[Verb, re.Match[str]] | None:
+    if not language.hint.are_in(text[slice(*stretch)]):
+        return None
+    starts = (stretch[0], *_run_ons(text, stretch, language))
+    tried = ((verb, form.fullmatch(text, start, stretch[1])) for start in starts for verb, form in language.commands)
+    return next(((verb, match) for verb, match in tried if match), None)
+
+
+def _run_ons(text: str, stretch: Span, language: Language) -> list[int]:
+    """Where a command may begin unannounced. Not at any verb: "My kids forget my birthday" has one."""
+    starts = {found.start() for found in language.opener.pattern.finditer(text, *stretch)}
+    starts.update(found.end() + 1 for found in language.ending.pattern.finditer(text, *stretch))
+    return [
+        at for at in sorted(starts) if at < stretch[1] and not language.governor.are_in(text[stretch[0] : at].strip())
+    ]
 
 
 def _stretches(text: str, sentence: Span, language: Language) -> list[Span]:

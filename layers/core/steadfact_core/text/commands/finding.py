@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from steadfact_core.spans import Span
+from steadfact_core.text.commands import evidence, pointing
 from steadfact_core.text.commands.chinese import CHINESE
 from steadfact_core.text.commands.clause import Clause, clauses, plain
 from steadfact_core.text.commands.english import ENGLISH
@@ -12,15 +13,13 @@ from steadfact_core.text.commands.german import GERMAN
 from steadfact_core.text.commands.italian import ITALIAN
 from steadfact_core.text.commands.japanese import JAPANESE
 from steadfact_core.text.commands.korean import KOREAN
-from steadfact_core.text.commands.language import Verb
+from steadfact_core.text.commands.language import Phrases, Verb
 from steadfact_core.text.commands.portuguese import PORTUGUESE
 from steadfact_core.text.commands.spanish import SPANISH
 from steadfact_core.text.sentences import sentences
 
 _LANGUAGES = (ENGLISH, CHINESE, SPANISH, FRENCH, GERMAN, PORTUGUESE, ITALIAN, JAPANESE, KOREAN)
-_TAKEN_BACK_WITHIN = 500
 _WAS = re.compile(r"\b(?:was|were|lived|worked|until|ex|before)\b")
-_ASKS = re.compile(r"\?\W*$|[吗嗎么呢か]\W*$")
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Command:
     """The words that say which memories are meant."""
     what: str = ""
     pointed_at: tuple[Span, ...] = ()
-    """For "forget that": the words of the same message that it stands for."""
+    """For "forget that": the words of the same message that it stands for. With `naming`, they restate a memory."""
     means_the_last_turn: bool = False
     is_literal: bool = False
     """Whether what it points at is to go even if that made no memory."""
@@ -53,165 +52,101 @@ def commands(message: str, within: Span | None = None) -> list[Command]:
     text, spans = plain(message), sentences(message)
     found: dict[Span, Command] = {}
     for language in _LANGUAGES:
-        for clause in clauses(text, spans, within or (0, len(text)), language):
-            if _is_meant(clause) and (command := _aimed(clause)):
+        named_to = None
+        for clause in filter(evidence.is_meant, clauses(text, spans, language)):
+            # In "Forget my debt. It's private. Delete it", the second command only repeats the first.
+            is_repeated = named_to is not None and (pointing.behind(clause) or (0, 0))[0] < named_to
+            if command := _aimed(clause, text, may_point=not is_repeated):
                 found.setdefault(command.span, replace(command, reason=_private_reason(clause)))
-    return [found[span] for span in sorted(found)]
+                named_to = command.span[1] if command.naming else named_to
+    start, end = within or (0, len(text))
+    return [found[span] for span in sorted(found) if span[0] < end and start < span[1]]
 
 
 def is_drafting(turn: str) -> bool:
     text = plain(turn)
-    return any(language.drafting.are_in(text) for language in _LANGUAGES)
+    return any(language.drafting.are_in(text.translate(language.spelling)) for language in _LANGUAGES)
 
 
 def tells_of_the_past(statement: str) -> bool:
     text = plain(statement)
-    return bool(_WAS.search(text)) or any(language.past.are_in(text) for language in _LANGUAGES)
+    return bool(_WAS.search(text)) or any(each.past.are_in(text.translate(each.spelling)) for each in _LANGUAGES)
 
 
-def _is_meant(clause: Clause) -> bool:
-    """Not asked, reported, taken back, or hedged by an exception, a condition or a time limit."""
-    language, (start, end) = clause.language, clause.sentence
-    sentence, introduction = clause.at(clause.sentence), clause.at(clause.previous)
-    before = (introduction if introduction.endswith(":") else "") + clause.text[start : clause.span[0]]
-    is_question = bool(_ASKS.search(sentence)) and not clause.after
-    ends = [clause.at(span) for span in clause.stretches[-1:]]
-    # What is not to be kept may itself be anything: "Don't remember this, but if I lose my job…"
-    hedged = clause.text[start : clause.span[1] if clause.verb is Verb.KEEP_OUT else end]
-    return not (
-        (is_question and not any(map(language.polite_question.are_in, (clause.words, before, *ends))))
-        or any(map(language.veto.are_in, (hedged, clause.what)))
-        or language.framing.are_in(before)
-        or language.retraction.are_in(clause.text[clause.span[1] : end + _TAKEN_BACK_WITHIN])
-    )
-
-
-def _aimed(clause: Clause) -> Command | None:
+def _aimed(clause: Clause, text: str, *, may_point: bool) -> Command | None:
     language = clause.language
-    if not clause.what and language.broad.are_in(clause.words):
+    bare = language.of_memory.hidden_in(clause.what).strip()
+    if language.just_said.are_all_of(bare):
+        return _taking_back(clause, is_literal=True)
+    if not bare or language.pointer.are_all_of(bare):
+        return _pointing(clause, text, bare) if may_point else None
+    if language.everything.are_all_of(clause.what) or not evidence.means_a_memory(clause, clause.what):
         return None
-    bare = language.of_memory.pattern.sub("", clause.what).strip()
-    if language.just_said.are_all_of(bare) or language.pointer.are_all_of(bare):
-        return _pointing(clause, is_literal=language.just_said.are_all_of(bare))
-    if not clause.what or language.everything.are_all_of(clause.what) or not _means_a_memory(clause):
+    return _naming(clause, text, clause.object)
+
+
+def _pointing(clause: Clause, text: str, pointer: str) -> Command | None:
+    language, is_kept_out = clause.language, clause.verb is Verb.KEEP_OUT
+    topic = pointing.behind(clause)
+    is_announced = is_kept_out and not clause.before and pointing.ahead(clause)
+    if topic and not is_announced and pointing.brings_up_a_memory(clause, topic):
+        is_confided = is_kept_out and language.privacy.are_in(clause.at(topic))
+        return replace(_naming(clause, text, topic), pointed_at=(topic,), is_literal=is_confided)
+    # With no topic, "them", "all" and "that memory" could be anything.
+    is_unsaid = not pointer and (clause.verb is Verb.DROP or not language.pointer.are_all_of(""))
+    if is_unsaid or language.several.are_in(clause.words) or language.sweeping.are_in(clause.words):
         return None
-    return _naming(clause, clause.span, clause.what if language.sweeping.are_in(clause.words) else bare)
+    return _taking_back(clause, is_literal=False)
 
 
-def _naming(clause: Clause, span: Span, what: str) -> Command:
-    language = clause.language
-    return Command(
-        clause.span,
-        naming=span,
-        what=what,
-        may_be_an_edit=_may_be_an_edit(clause),
-        may_be_a_reproach=clause.verb is Verb.FORGOT and not _is_private(clause),
-        is_about_the_past=language.past.are_in(what),
-        is_broad=language.broad.are_in(what) or language.told.are_in(what),
-        names_several=language.broad.are_in(what),
-        topic=_topic(clause, what) if language.sweeping.are_in(clause.words) else None,
-    )
-
-
-def _topic(clause: Clause, what: str) -> str:
-    for asking in (clause.language.sweeping, clause.language.of_memory, clause.language.told):
-        what = asking.pattern.sub(" ", what)
-    return what
-
-
-def _means_a_memory(clause: Clause) -> bool:
-    language, what, verb = clause.language, clause.what, clause.verb
-    if verb is Verb.FORGOT:
-        return _is_private(clause) or (clause.ends_its_message and not (clause.before or clause.previous))
-    if language.of_memory.are_in(clause.words):
-        return True
-    is_told, is_own, is_detail = (each.are_in(what) for each in (language.told, language.own, language.detail))
-    if verb is not Verb.FORGET and (language.place.are_in(what) or (language.artefact.are_in(what) and not is_told)):
-        return False
-    if verb is Verb.DROP and not is_told:
-        return False
-    if _is_private(clause):
-        return True
-    if _moves_on(clause):
-        return False
-    is_courteous, is_stale = _is_courteous(clause), language.staleness.are_in(_surroundings(clause))
-    if verb is Verb.FORGET:
-        stands_alone = not clause.after if is_own else clause.ends_its_message
-        return is_told or is_courteous or ((is_own or is_detail) and (is_stale or stands_alone))
-    # "Please wipe my bike" and "remove the ward's name" are jobs to be done.
-    return is_told or (is_detail and (is_own or is_courteous or is_stale))
-
-
-def _pointing(clause: Clause, *, is_literal: bool) -> Command | None:
-    language, is_private = clause.language, _is_private(clause)
+def _taking_back(clause: Clause, *, is_literal: bool) -> Command | None:
+    language, is_private = clause.language, evidence.is_private(clause)
     command = Command(clause.span, is_literal=is_literal or clause.verb is Verb.KEEP_OUT)
-    if clause.verb is Verb.KEEP_OUT and (ahead := _ahead(clause)):
+    if clause.verb is Verb.KEEP_OUT and (ahead := pointing.ahead(clause)):
         return replace(command, pointed_at=ahead)
-    behind = _behind(clause)
-    said = clause.at(behind)
-    names_a_topic = language.topic.are_in(said) or (language.privacy.are_in(said) and language.detail.are_in(said))
     is_plain = is_private or language.of_memory.are_in(clause.words)
     is_idiom = clause.verb in (Verb.DROP, Verb.FORGOT) or language.shrug.are_in(clause.words)
-    if not is_plain and (_moves_on(clause) or (is_idiom and not is_literal and not _recalls_a_telling(clause, said))):
+    if not is_plain and (evidence.moves_on(clause) or (is_idiom and not is_literal)):
         return None
-    if behind and names_a_topic and not command.is_literal:
-        command = _naming(clause, (behind[0], clause.span[1]), said)
-        return command if language.privacy.are_in(said) else replace(command, pointed_at=(behind,))
     command = replace(command, may_be_an_edit=_may_be_an_edit(clause))
-    if behind and not language.privacy.are_in(said):
+    if behind := pointing.behind(clause):
         return replace(command, pointed_at=(behind,))
     return replace(command, means_the_last_turn=True, is_literal=command.is_literal or is_private)
 
 
-def _recalls_a_telling(clause: Clause, said: str) -> bool:
-    """ "I told you about my crush. Forget it, please." """
-    language = clause.language
-    is_knowledge = language.told.are_in(said) or language.detail.are_in(said)
-    return is_knowledge and language.topic.are_in(said) and _is_courteous(clause)
+def _naming(clause: Clause, text: str, named_by: Span) -> Command:
+    language, span = clause.language, (min(named_by[0], clause.span[0]), clause.span[1])
+    what, is_sweeping = language.of_memory.hidden_in(clause.at(named_by)).strip(" ,、"), _is_sweeping(clause, named_by)
+    is_an_object = named_by == clause.object or not language.assertion.are_in(what)
+    names_several = (is_an_object and language.broad.are_in(what)) or language.several.are_in(clause.at(span))
+    asking = (language.sweeping, language.of_memory, language.told)
+    return Command(
+        clause.span,
+        naming=span,
+        what=_less(clause, text, named_by, language.of_memory),
+        may_be_an_edit=_may_be_an_edit(clause),
+        may_be_a_reproach=clause.verb is Verb.FORGOT and not evidence.is_private(clause),
+        is_about_the_past=language.past.are_in(what),
+        is_broad=names_several or (is_an_object and language.told.are_in(what)),
+        names_several=names_several,
+        topic=_less(clause, text, named_by, *asking) if is_sweeping else None,
+    )
 
 
-def _ahead(clause: Clause) -> tuple[Span, ...]:
-    """The rest of the message but for its questions, unless that only gives a reason."""
-    rest = [(clause.after[0][0], clause.sentence[1])] if clause.after else []
-    rest += [span for span in clause.following if not _ASKS.search(clause.at(span))]
-    language, first = clause.language, clause.at(rest[0]) if rest else ""
-    # "I don't want it on record" is a reason, though it speaks of oneself.
-    said_besides = language.own.pattern.sub("", first, count=1) if language.own.pattern.match(first) else first
-    is_only_private = language.privacy.pattern.match(said_besides) or not language.own.are_in(first)
-    is_reason = len(rest) == 1 and language.privacy.are_in(first) and is_only_private
-    return () if is_reason or language.padding.fullmatch(first) else tuple(rest)
+def _is_sweeping(clause: Clause, named_by: Span) -> bool:
+    sweeping = clause.language.sweeping
+    return sweeping.are_in(clause.words) or bool(sweeping.pattern.match(clause.at(named_by)))
 
 
-def _behind(clause: Clause) -> Span | None:
-    if clause.before:
-        return clause.before[0][0], clause.before[-1][1]
-    return None if clause.language.padding.fullmatch(clause.at(clause.previous)) else clause.previous
-
-
-def _surroundings(clause: Clause) -> str:
-    return "\n".join(map(clause.at, (clause.previous, *clause.before, *clause.after, *clause.following[:1])))
-
-
-def _is_private(clause: Clause) -> bool:
-    return clause.language.privacy.are_in(_surroundings(clause))
+def _less(clause: Clause, text: str, span: Span, *unwanted: Phrases) -> str:
+    """In the user's own spelling, which their memories share."""
+    hidden = [each.hidden_in(clause.at(span)) for each in unwanted]
+    kept = (" " if " " in others else own for own, *others in zip(text[slice(*span)], *hidden, strict=True))
+    return " ".join("".join(kept).split()).strip(" ,、")
 
 
 def _private_reason(clause: Clause) -> Span | None:
     return next((span for span in clause.after[:1] if clause.language.privacy.are_in(clause.at(span))), None)
-
-
-def _is_courteous(clause: Clause) -> bool:
-    return clause.language.courtesy.are_in(clause.at(clause.sentence))
-
-
-def _moves_on(clause: Clause) -> bool:
-    """After a plain "please forget" or "delete", the next sentence may be about anything."""
-    near = [clause.text[start : clause.sentence[1]] for start, _ in clause.after]
-    if not clause.language.sweeping.are_in(clause.words):  # before "forget everything about Jo", "we" gives a reason
-        near += map(clause.at, clause.before)
-    if clause.verb is Verb.FORGET and not _is_courteous(clause):
-        near += map(clause.at, clause.following[:1])
-    return any(map(clause.language.moving_on.are_in, near))
 
 
 def _may_be_an_edit(clause: Clause) -> bool:
