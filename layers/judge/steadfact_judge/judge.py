@@ -86,7 +86,7 @@ class Judge(Protocol):
         """How the second, newer statement of each pair bears on the first. Both may be `Utterance`s."""
 
     def names(self, request: str, memories: Sequence[str]) -> list[float]:
-        """The probability that a request to forget clearly names each memory."""
+        """The probability that a request, read as a whole, clearly asks to have each memory forgotten."""
 
     def answer(self, questions: Sequence[str], candidate: Fact, existing: Sequence[Fact]) -> list[float]:
         """The probability of yes to each custom question about the candidate."""

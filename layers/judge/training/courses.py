@@ -40,7 +40,7 @@ def syllabus(folder: Path, part: Part, models: Models) -> Syllabus:
     histories = read_histories(part)
     mined = [row for history in track(histories, f"Mining {part}") for row in _mined(folder, history, models)]
     vocabulary = Vocabulary(models.store.locate(catalog.JUDGE) / catalog.TOKENIZER, catalog.JUDGE.max_tokens)
-    return Syllabus(part, histories, mined, vocabulary)
+    return Syllabus(part, histories, mined, vocabulary, models.encoder)
 
 
 def write(folder: Path, tasks: Sequence[Task]) -> None:

@@ -34,4 +34,5 @@ def rows(kind: str, part: Part) -> list[Row]:
 
 
 def _anchor(row: Row) -> str:
-    return str(row.get("text") or row.get("old") or row.get("request") or row["setting"]).casefold().rstrip(".。")
+    text = next(row[name] for name in ("text", "old", "request", "setting", "memories", "memory") if row.get(name))
+    return str(text).casefold().rstrip(".。")

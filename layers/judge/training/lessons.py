@@ -7,9 +7,10 @@ from functools import cached_property
 from random import Random
 
 from steadfact_core.domain.records.memories import headed
+from steadfact_core.recall.vectors import Encoder
 from steadfact_judge.embedded.tasks import PAIRS, Task
 from steadfact_models.tokens import Vocabulary
-from training import tagging, tastes
+from training import askers, tagging, tastes
 from training.examples import Answers, Example, Row, allowing, rows
 from training.histories import CATEGORIES, History, Part
 
@@ -30,6 +31,7 @@ class Syllabus:
     histories: Sequence[History]
     mined: Sequence[Row]
     vocabulary: Vocabulary
+    encoder: Encoder
 
     def epoch(self, task: Task, random: Random) -> list[Example]:
         if task.by_token:
@@ -100,6 +102,8 @@ class Syllabus:
     def _requests(self, random: Random) -> Iterator[tuple[str, str, Answers]]:
         for history in self.histories:
             yield from _named_outright(history, random)
+        yield from askers.namings(rows("askers", self.part), self.encoder, random)
+        yield from askers.settings(rows("meant", self.part), random)
         for row in rows("forgetting", self.part):
             if "spared" not in row:
                 yield row["memory"], row["request"], {"named": (row["named"],)}

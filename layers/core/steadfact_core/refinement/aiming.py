@@ -4,23 +4,24 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from steadfact_core.domain import policy
-from steadfact_core.domain.records.memories import Memory, Version
+from steadfact_core.domain.records.memories import Instruction, Memory, Version
 from steadfact_core.domain.records.messages import Source
 from steadfact_core.domain.records.tombstones import Tombstone
 from steadfact_core.domain.remembering.admission import Place
 from steadfact_core.forgetting.doubts import beyond_doubt, is_of_another_kind, meant_versions
 from steadfact_core.recall.memories import Probe, memory_index
 from steadfact_core.refinement.batch import Batch
-from steadfact_core.refinement.naming import Named, meant_memories, name_memories
+from steadfact_core.refinement.naming import Named, in_its_setting, meant_memories, name_memories
 from steadfact_core.refinement.neighbours import shares_voice
 from steadfact_core.refinement.turns import Turn
-from steadfact_core.spans import BLANK
+from steadfact_core.spans import BLANK, Span
 from steadfact_core.text.commands import Command, is_drafting
 from steadfact_core.text.sentences import sentences
 
 _INSTRUCTIONS_READ = 16
 _TURNS_OF_A_DRAFT = 4
 _NEAREST_CANDIDATES = 3
+_TEXTS_READ_AGAIN = 4
 
 
 class Target(NamedTuple):
@@ -33,6 +34,7 @@ class Aim:
     def __init__(self, batch: Batch, turn: Turn) -> None:
         self._models, self._message, self._before = batch.service.models, turn.message, turn.before
         self._audiences = (None, turn.message.labels.agent_id)
+        self._named_by: dict[str, list[Named]] = {}
         with batch.look() as fold:
             self._index = memory_index(fold, self._models.encoder)
             self._instructions = [
@@ -103,17 +105,31 @@ class Aim:
         named = meant_memories(command, likeliest)
         memories = beyond_doubt(command, named)
         versions = [Place(m, v) for m in memories for v in meant_versions(command, self._said_before(m))]
-        if command.is_about_the_past:
-            return Target(versions)
+        instructions = [] if command.is_about_the_past else self._instructions_named(request)
+        texts = [version.text for _, version in versions] + [each.text for each in instructions]
+        if not self._is_in_earnest(command.naming, texts or [command.what]):
+            return Target()
+        may_name_what_waits = not command.is_about_the_past and (bool(memories) or not named)
+        return Target(versions, [each.source for each in instructions], may_name_what_waits)
+
+    def _instructions_named(self, request: str) -> list[Instruction]:
         instructions = [each for each in self._instructions if not is_of_another_kind(request, each.text)]
         instructions = instructions[-_INSTRUCTIONS_READ:]
         odds = self._models.judge.names(request, [each.text for each in instructions]) if instructions else []
-        sources = [each.source for each, p in zip(instructions, odds, strict=True) if p >= policy.NAMES_AT]
-        return Target(versions, sources, may_name_what_waits=bool(memories) or not named)
+        return [each for each, probability in zip(instructions, odds, strict=True) if probability >= policy.NAMES_AT]
+
+    def _is_in_earnest(self, naming: Span, texts: Sequence[str]) -> bool:
+        """Only the words around "Delete my salary" can show that it is about a CV, or a joke, or taken back."""
+        said = in_its_setting(self._message.content, naming)
+        if not any(map(str.isalnum, said.replace(self._message.content[slice(*naming)], "", 1))):
+            return True
+        return max(self._models.judge.names(said, texts[:_TEXTS_READ_AGAIN])) >= policy.IS_IN_EARNEST_AT
 
     def _likeliest(self, request: str) -> list[Named]:
-        [probe] = Probe.of([request], self._models.encoder)
-        return name_memories(self._models.judge, request, self._index, probe, self._is_in_reach)
+        if request not in self._named_by:
+            [probe] = Probe.of([request], self._models.encoder)
+            self._named_by[request] = name_memories(self._models.judge, request, self._index, probe, self._is_in_reach)
+        return self._named_by[request]
 
     def _is_in_reach(self, memory: Memory) -> bool:
         return shares_voice(memory, self._audiences, self._message.name) and bool(self._said_before(memory))

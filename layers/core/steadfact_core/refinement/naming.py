@@ -8,6 +8,7 @@ from steadfact_core.domain import policy
 from steadfact_core.domain.records.memories import Memory
 from steadfact_core.forgetting.doubts import is_spelt_out
 from steadfact_core.recall.memories import MemoryIndex, Probe
+from steadfact_core.spans import BLANK, Span
 from steadfact_core.text.commands import Command
 from steadfact_core.text.words import whole_words
 from steadfact_judge import Judge
@@ -15,6 +16,7 @@ from steadfact_judge import Judge
 _PAGE = 24
 _VERSIONS_READ = 3
 _NEAR = 2
+_BYTES_AROUND = 300
 
 
 class Named(NamedTuple):
@@ -44,6 +46,13 @@ def name_memories(
         if max(odds.values()) < policy.NAMES_AT:  # a person or a topic may have any number of memories
             break
     return sorted(named, key=lambda each: -each.probability)
+
+
+def in_its_setting(message: str, command: Span) -> str:
+    """With as many of the words around it as the judge can read."""
+    before = message[: command[0]].encode()[-_BYTES_AROUND:].decode(errors="ignore")
+    after = message[command[1] :].encode()[:_BYTES_AROUND].decode(errors="ignore")
+    return " ".join(f"{before}{message[slice(*command)]}{after}".replace(BLANK, " ").split())
 
 
 def meant_memories(command: Command, likeliest: Sequence[Named]) -> list[Memory]:

@@ -64,10 +64,13 @@ DEPENDENT = Question(
     },
 )
 NAMED = Question(
-    "In `request` a user asks an assistant to forget something. Does it clearly name `memory`?",
+    "A user says `request` to an assistant that has stored `memory`. Does it clearly ask to have that erased?",
     {
-        "true": "`memory` is about the very fact, person or topic that `request` names.",
-        "false": "`memory` is about something else or only looks alike, or `request` is vague or asks for everything.",
+        "true": "`memory` is about the very fact, person or topic that `request` asks the assistant to forget.",
+        "false": (
+            "`memory` is about something else or only looks alike. Or `request` is vague, asks for everything, is about"
+            " a text, an app or only the task in hand, is a joke or someone else's words, or is taken back."
+        ),
     },
 )
 NEEDED = Question(

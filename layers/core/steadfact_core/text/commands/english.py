@@ -250,17 +250,19 @@ ENGLISH = Language(
         translate|rephrase|proofread|example|e\.g|phrase|sentence|lyrics?|song|title|quote|subject|hypothetically
         imagine|pretend|suppose|what if|how (?:do|to|can)|i (?:always|often|usually|sometimes|keep|tend)
         (?:\w+ed|began|\w+s) with(?=\W*$)|(?:card|note|text|message|caption|reply|email) (?:for|to) [^:]*(?=:)
-        every (?:time|day|morning)|todo|to-do|steps?(?=\W*$)
+        (?:{_DONT}|never)(?=,)|every (?:time|day|morning)|todo|to-do|steps?(?=\W*$)
     """),
     retraction=Phrases(rf"""
-        kidding|joking|jk|never ?mind|nvm|scratch that|(?:no|wait|actually),? (?:{_DONT}|keep it|no)(?=\W*$)
-        keep it(?=\W*$)|(?:i|he|she) (?:told (?:him|her|them)|said)(?=\W*$)
+        kidding|joking|jk|never ?mind|nvm|scratch that|(?:no|wait|actually),? (?:{_DONT}|keep it|no)(?=\W*$|[,.!])
+        no,? wait|ignore that|on second thoughts?|i meant {_DONT}|(?:keep|leave) it(?=\W*$)
+        (?:i|he|she) (?:told (?:him|her|them)|said)(?=\W*$)
     """),
     moving_on=Phrases(r"""
         let'?s|let us|we'?ll|we will|we(?:'re| are) (?:going|taking|doing)|i'?ll (?:just |have |take |go )\w*|instead
         today|tonight|(?:what|which|how|where|who)(?:'s| \w+).*\?
         (?:can|could) (?:you|we|i) (?!\w* ?(?:do that|confirm|forget|delete))\w+|^\W*(?:and |just |now |then )*(?:give
-        tell|show|find|make|book|order|get|help|use|go|focus|plan|listen|suggest|recommend|try|send|write|pick|say|put|replace)
+        tell|show|find|make|book|order|get|help|use|go|focus|plan|listen|suggest
+        recommend|try|send|write|pick|say|put|replace)
         real (?:problem|issue|question)|i(?: want| need|'d like) (?:a|an|some|something|to (?:try|go|eat|talk))
         must go on
     """),

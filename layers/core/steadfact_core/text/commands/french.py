@@ -97,7 +97,8 @@ FRENCH = Language(
         reponse|recette|cours
     """),
     place=Phrases("""
-        (?:du |de (?:la |l'|ce |cet |cette |mon |ma |mes )|dans (?:le |la |l'|ce |cette ))(?:contacts|lettre|brouillon|texte|liste
+        (?:du |de (?:la |l'|ce |cet |cette |mon |ma |mes )|dans (?:le |la |l'|ce |cette ))(?:contacts
+        lettre|brouillon|texte|liste
         e?-?mail|document|rapport|cv|signature|agenda|formulaire|message|groupe|contrat
         annonce|pied|facture|devis|recette|profil|planning)
         de ce(?:t|tte)?

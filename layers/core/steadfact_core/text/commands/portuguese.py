@@ -87,7 +87,8 @@ PORTUGUESE = Language(
         resposta|receita|aula
     """),
     place=Phrases("""
-        (?:d[oa]s?|dest[ea]|dess[ea])(?: meus?| minha)? (?:contac?tos|carta|rascunho|texto|lista|e-?mail|documento|relatorio
+        (?:d[oa]s?|dest[ea]|dess[ea])(?: meus?| minha)? (?:contac?tos|carta
+        rascunho|texto|lista|e-?mail|documento|relatorio
         curriculo|assinatura|agenda|formulario|mensagem|grupo|contrato|anuncio|rodape|cabecalho|fatura)|des[st][ea]
     """),
     past=Phrases("antig[oa]s?|velh[oa]s?|anterior(?:es)?"),

@@ -103,7 +103,8 @@ SPANISH = Language(
         respuesta|receta|clase
     """),
     place=Phrases("""
-        (?:del|de (?:la|el|este|esta|mis?)) (?:contactos|carta|borrador|texto|lista|correo|documento|informe|curriculum|cv|firma
+        (?:del|de (?:la|el|este|esta|mis?)) (?:contactos|carta|borrador|texto
+        lista|correo|documento|informe|curriculum|cv|firma
         calendario|formulario|mensaje|grupo|parrafo|contrato|anuncio|pie|encabezado|factura|movil
         presupuesto|horario|receta|perfil)|de es(?:t[ea]|[ea])
     """),
