@@ -6,7 +6,7 @@ from enum import IntEnum
 
 _LEAST_WORTH_A_CHARACTER = 4e-5
 """A line of a hundred characters must have one chance in 250 of being needed."""
-_LIKELY = 0.03
+LIKELY = 0.03
 _VITAL_ROOM, _ONE_LINE = 800, 120
 
 
@@ -31,8 +31,12 @@ class Offer:
     """One without which it cannot be shown."""
 
 
+def is_worth_its_room(worth: float, size: int) -> bool:
+    return worth >= _LEAST_WORTH_A_CHARACTER * size
+
+
 def spend(offers: Sequence[Offer], room: int) -> set[Offer]:
-    """Each is taken whole or left out. Those of one claim are considered in the order given.
+    """Each is taken whole or left out. Pinned and binding ones are considered in the order given.
 
     Vital facts have first call on half the room, or on all but a line of a small one. What the task needs comes next,
     so that a long medical history cannot crowd it out either.
@@ -49,12 +53,13 @@ def spend(offers: Sequence[Offer], room: int) -> set[Offer]:
                 left -= offer.size
 
     pinned, vital, binding, others = ([offer for offer in offers if offer.claim == claim] for claim in Claim)
-    others = [offer for offer in others if offer.worth >= _LEAST_WORTH_A_CHARACTER * offer.size]
+    others = [offer for offer in others if is_worth_its_room(offer.worth, offer.size)]
+    vital.sort(key=lambda offer: -offer.worth)
     others.sort(key=_value, reverse=True)
     take(pinned, room)
     take(vital[:1], room)
     take(vital, max(room // 2, min(_VITAL_ROOM, room - _ONE_LINE)) - (room - left))
-    take([*binding, *(offer for offer in others if offer.worth >= _LIKELY)], room // 2)
+    take([*binding, *(offer for offer in others if offer.worth >= LIKELY)], room // 2)
     take([*vital, *binding, *others], room)
     return taken
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from steadfact_core.domain.records.memories import Memory
 
@@ -17,7 +17,12 @@ def rank_of(memory: Memory) -> int:
 
 def category_of(memory: Memory) -> str | None:
     """The one of its categories that ranks highest."""
-    return min(memory.profile.categories or (), key=lambda category: _RANKS.get(category, OTHER), default=None)
+    return _highest(memory.profile.categories or ())
+
+
+@lru_cache(512)
+def _highest(categories: tuple[str, ...]) -> str | None:
+    return min(categories, key=lambda category: _RANKS.get(category, OTHER), default=None)
 
 
 @dataclass(frozen=True)

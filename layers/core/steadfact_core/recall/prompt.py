@@ -7,6 +7,8 @@ from steadfact_core.text.prompt_block import block, quoted
 
 FRAME = len(block(["-"])) - 2
 """What a block takes besides its lines and their ends."""
+AROUND_A_MEMORY = len('- (diet; 2025-01-01) ""\n')
+"""The least that a memory's line takes besides its text."""
 _LONGEST_PENDING = 600
 
 

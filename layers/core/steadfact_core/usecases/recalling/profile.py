@@ -1,13 +1,14 @@
 """What is known of a user whatever the task: `GET /profile`, and that part of `/context`."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from steadfact_core.domain.filters import Filter
 from steadfact_core.domain.records.memories import Memory
 from steadfact_core.recall import prominence
 from steadfact_core.recall.budget import Claim
 from steadfact_core.recall.prominence import rank_of
+from steadfact_core.recall.prompt import AROUND_A_MEMORY
 from steadfact_core.schemas.replies import UserProfile
 from steadfact_core.usecases.call import Call
 from steadfact_core.usecases.recalling.draft import Draft
@@ -16,7 +17,6 @@ from steadfact_core.usecases.recalling.owners import Memories
 
 _CLAIMS = {prominence.PINNED: Claim.PINNED, prominence.HEALTH: Claim.VITAL, prominence.DIET: Claim.VITAL}
 _WORTH_ANYWAY = {prominence.IDENTITY: 0.02, prominence.PEOPLE: 0.005}
-_SHORTEST_LINE = 30
 _MOST_OF_A_LESSER_RANK = 12
 
 
@@ -25,7 +25,7 @@ def profile(call: Call, *, agent_id: str | None, max_chars: int) -> UserProfile:
     with call.open() as ledger:
         known = [memory for memory in ledger.state.shown_memories.values() if where.admits_now(memory, call.now)]
     known.sort(key=lambda memory: (rank_of(memory), -memory.current.last_said.timestamp()))
-    for memory in sorted(known[: max_chars // _SHORTEST_LINE], key=lambda memory: (rank_of(memory), label(memory))):
+    for memory in sorted(filling(known, max_chars), key=lambda memory: (rank_of(memory), label(memory))):
         draft.offer_hit("profile", memory_hit(memory, memory.current, 1.0), 1.0, Claim.BINDING, label(memory))
     fitted = draft.fit(max_chars)
     return UserProfile(profile=fitted.hits["profile"], prompt=fitted.prompt)
@@ -34,9 +34,25 @@ def profile(call: Call, *, agent_id: str | None, max_chars: int) -> UserProfile:
 def prominent(memories: Memories, max_chars: int) -> Iterable[Memory]:
     """Of another owner only the pinned ones, since a team's health and name are not the user's."""
     index = memories.index
-    for rank, ids in enumerate(index.prominent.by_rank[: prominence.PINNED + 1 if memories.owner else None]):
-        most = max_chars // _SHORTEST_LINE if rank in _CLAIMS else _MOST_OF_A_LESSER_RANK
-        yield from islice(filter(memories.admits, map(index.memories.__getitem__, ids)), most)
+    by_rank = index.prominent.by_rank[: prominence.PINNED + 1 if memories.owner else None]
+    latest = [filter(memories.admits, map(index.memories.__getitem__, ids)) for ids in by_rank]
+    yield from filling(chain(*latest[: prominence.IDENTITY]), max_chars)
+    for of_a_lesser_rank in latest[prominence.IDENTITY :]:
+        yield from islice(of_a_lesser_rank, _MOST_OF_A_LESSER_RANK)
+
+
+def filling(memories: Iterable[Memory], room: int) -> Iterator[Memory]:
+    """The first of them, until they would fill the room. One that is too long for it alone takes none."""
+    left = room
+    for memory in memories:
+        if (size := least_size(memory)) <= room:
+            yield memory
+            if (left := left - size) <= 0:
+                return
+
+
+def least_size(memory: Memory) -> int:
+    return len(memory.current.text) + AROUND_A_MEMORY
 
 
 def rank_for(memory: Memory, owner: str | None) -> int:
