@@ -42,6 +42,7 @@ def measure(store, options):
 
 def _python(root, *arguments, given=""):
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(str(root / each) for each in _SOURCES)}
+    environment.pop("OPENBLAS_THREAD_TIMEOUT")  # set by today's code, in this process; each side must set its own
     command = [sys.executable, *arguments]
     done = subprocess.run(
         command, cwd=root, env=environment, input=given, text=True, check=True, stdout=subprocess.PIPE

@@ -8,7 +8,7 @@ from steadfact_core.domain.policy import Rival
     ("voice", "kind", "durable", "purpose"),
     [
         ("own", "fact", 0.9, "memory"),
-        ("own", "preference", 0.7, "memory"),
+        ("own", "preference", 0.75, "memory"),
         ("own", "fact", 0.6, "history"),
         ("own", "once", 0.1, "instruction"),
         ("own", "forget", 0.0, "deletion"),

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 # Reading
-LASTING_AT = 0.7
+LASTING_AT = 0.75
 STANDING_AT = 0.3
 DEPENDS_AT = 0.4
 CATEGORY_AT = 0.2
@@ -48,7 +48,7 @@ REPEATS_WITHHELD_AT = 0.5
 
 # Never storing. Missing a sensitive statement is worse than dropping a harmless one.
 NEVER_STORE_AT = 0.15
-MAY_LAST_AT = 0.15
+MAY_LAST_AT = 0.03
 TOUCHES_ON_AT = 0.3
 LABEL_TOUCHES_ON_AT = 0.5
 

@@ -13,7 +13,7 @@ from steadfact_core.recall.vectors import Encoder, Floats, pack
 from steadfact_core.service import Service
 
 _BYTES_AT_ONCE = 12_000
-_PASSAGES_AT_ONCE = 24
+_PASSAGES_AT_ONCE = 12
 _MAX_UNFINISHED = 256
 
 

@@ -17,6 +17,7 @@ _TALK = ("passing", "discussion")
 _DEEDS: tuple[tuple[str, ...], ...] = (_TALK, ("preference", "fact"), ("once",), ("forget",))
 _KINDS_OF_DEEDS = np.array([[kind in deed for deed in _DEEDS] for kind in get_args(Kind)], np.float32)
 _LEAST = 1e-4
+_SHARPENING = 3
 _PAUSE = re.compile(r"[^\w ]|[^\x00-\u2e7f] ")
 _SPLIT_WITHOUT_A_PAUSE = 2.0
 """In log odds. Half a fact is worse than two facts in one memory."""
@@ -44,7 +45,7 @@ def reading(odds: Floats) -> Reading:
     mean = odds.mean(axis=0, dtype=np.float64).clip(0, 1).tolist()
     # Tokens at a statement's edges doubt where it ends, not what it does, so the mean alone is too unsure.
     kinds = np.array(mean[TURNS.columns("kind")])
-    kinds *= _KINDS_OF_DEEDS @ (kinds @ _KINDS_OF_DEEDS)
+    kinds *= _KINDS_OF_DEEDS @ (kinds @ _KINDS_OF_DEEDS) ** _SHARPENING
     return Reading(
         kinds=dict(zip(get_args(Kind), (kinds / kinds.sum()).tolist(), strict=True)),
         standing=mean[TURNS.column("standing")],

@@ -10,7 +10,7 @@ from steadfact_judge.reader import NOTHING, Reader, Span, Statement, Turn
 if TYPE_CHECKING:
     from steadfact_judge.hosted.llm.judge import LlmJudge
 
-SURE_AT = 0.95
+SURE_AT = 0.997
 MAY_DEPEND_AT = 0.2
 
 
