@@ -224,3 +224,29 @@ def test_fields_that_only_sound_secret_stay():
         "password": "${DB_PASSWORD}",
     }
     assert redact_json(fields) == fields
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        ("Мой пароль — Fake77Otter", "Fake77Otter"),
+        ("Пароль: Fake77Otter", "Fake77Otter"),
+        ("Mijn wachtwoord is Fake77Otter.", "Fake77Otter"),
+        ("Moje hasło to Fake77Otter.", "Fake77Otter"),
+        ("Mitt lösenord är Fake77Otter", "Fake77Otter"),
+        ("Şifrem Fake77Otter", "Fake77Otter"),
+        ("मेरा पासवर्ड Fake77Otter है", "Fake77Otter"),
+        ("كلمة المرور هي Fake77Otter", "Fake77Otter"),
+        ("Password: fake(otter)", "fake(otter)"),
+        ("My PIN is 48 215 9.", "48 215 9"),
+    ],
+)
+def test_further_labels_and_shapes(text, secret):
+    assert redact(text) == text.replace(secret, "[redacted]")
+
+
+@pytest.mark.parametrize(
+    "text", ["Я забыл пароль от почты.", "Mijn wachtwoord is verlopen.", "Hasło to podstawa.", "Şifremi unuttum."]
+)
+def test_talk_of_a_password_in_a_further_language_stays(text):
+    assert redact(text) == text

@@ -11,6 +11,11 @@ _LABEL = re.compile(
     r"|(?<![a-z])(?:pwd?|(?<!ing[ _-])pass(?=\W{0,2}[:=]|\Z)|(?<=[,/] )pass(?= [a-z]+\d)|mdp|senha)"
     r"|(?:seed|recovery) phrase|kennwort|contrase[nñÑ]a|mot de passe|palavra[- ]passe"
     r"|parola d['’]ordine"
+    # In further languages the label takes in its own "is".
+    r"|wachtwoord(?: is)?|(?:l[oö]senord(?:et)?|adgangskode|passord(?:et)?)(?: [eä]r)?|has[łl]o(?: to)?|heslo(?: je)?"
+    r"|salasana(?:ni)?(?: on)?|jelsz(?:ó|avam)|[şŞs]ifrem?|kata sandi(?: saya)?(?: adalah)?"
+    r"|mật khẩu(?: của tôi)?(?: là)?|[пП]ароль|पासवर्ड"
+    r"|كلمة (?:المرور|السر)(?: هي)?|הסיסמה(?: שלי)?(?: היא)?|รหัสผ่าน(?:คือ)?"
     r"|密码|密碼|口令|助记词|パスワード|パスコード|パスフレーズ|合言葉|비밀 ?번호|패스워드|비번|암호)(?![a-z])"
     r"|(?P<pin>(?<![a-z])(?:pin|cv[vc]2?|otp|puk)(?:[ -]?(?:code|number|nummer|码|コード|番号|번호))?"
     r"|(?:security|door|gate|alarm|access|unlock|verification|recovery|2fa|safe|lock|garage|lockbox)"
@@ -33,6 +38,8 @@ _HINTS = (
     *("pas", "unlock", "pw", "pin", "cv", "otp", "puk", "cod", "cód", "key", "token", "secret", "credential"),
     *("phrase", "comb"),
     *("kennwort", "geheim", "ssel", "contrase", "clave", "mdp", "clé", "cle", "jeton", "senha", "chave", "chiave"),
+    *("wachtwoord", "senord", "adgangskode", "hasł", "hasl", "heslo", "salasana", "jelsz", "ifre", "sandi", "khẩu"),
+    *("пароль", "पासवर्ड", "كلمة", "סיסמה", "รหัส"),
     *"码碼令钥词ーズ葉号ト번호드키큰",
 )
 _OF = (
@@ -59,7 +66,7 @@ _LINK = re.compile(
     r"|(?P<ko> ?[는은가이](?= )):? )"
     r"|(?P<changed> (?:(?:for|on) (?:\S{1,40} ){1,4}?)?(?:from (?P<old>\S{4,100}) )?to )"
     rf"|(?P<turned>(?: (?:{_OF})(?: \S{{1,40}}){{0,3}}?)? (?:as|auf|zu|in|a|por|en|pour|para|con) |を ?|[를을] )"
-    r"|(?: [-–] |>| ?)",
+    r"|(?: [-–—] |>| ?)",
     re.IGNORECASE,
 )
 # "The password that they gave me was …": from so far off, only a word that is surely no other is taken.
@@ -84,9 +91,10 @@ _ACCENTS = r"\u0300-\u036f"
 _NO_END = r"""(?![;&]\w{2,20}(?: \w{2,10})?=|</|\\?["'][,}\]])"""
 _WORD = re.compile(rf"(?:{_NO_END}[!-~À-ſ£€§])++|[０-９Ａ-Ｚａ-ｚ]{{4,}}+|[零〇一二三四五六七八九]{{4,}}+")
 _PASSWORD_WORD = re.compile(rf"(?:{_NO_END}[!-~À-ſ£€§№{_ALPHABETS}{_ACCENTS}])++|{_WORD.pattern}")
-# Groups of one size, as the "2" of "4821 2 tries left" is no part of the PIN.
+# Groups of one size, or any that end the sentence: the "2" of "4821 2 tries left" is no part of the PIN.
 _SPACED_DIGITS = re.compile(
-    r"(?:\d(?: \d){2,11}|\d\d(?: \d\d){1,5}|\d{3}(?: \d{3}){1,3}|\d{4}(?: \d{4}){1,2})(?![\dA-Za-z]|[/:.-]\d)#?"
+    r"\d{1,6}(?: \d{1,6}){1,5}#?(?=[.!]?(?:\n|\Z)|[.!] )"
+    r"|(?:\d(?: \d){2,11}|\d\d(?: \d\d){1,5}|\d{3}(?: \d{3}){1,3}|\d{4}(?: \d{4}){1,2})(?![\dA-Za-z]|[/:.-]\d)#?"
 )
 # Words that no sentence would end in: each has a capital, a digit, a sign or the letters of another alphabet.
 _REST_OF_LINE = re.compile(
@@ -220,7 +228,8 @@ def _spaced_pin(label: re.Match[str], link: re.Match[str]) -> Span | None:
 def _bracketed(label: re.Match[str], link: re.Match[str]) -> Span | None:
     """Unlike "the password is argv[1]", "my password is tiger[1]" does not speak of a program."""
     is_mine = label["password"] and (link["stated"] or link["changed"]) and _precedes(_MINE, label)
-    word = _BRACKETED.match(label.string, link.end()) if is_mine else None
+    is_on_a_form = label[0] == "Password" and link[0] == ": "
+    word = _BRACKETED.match(label.string, link.end()) if is_mine or is_on_a_form else None
     return word.span() if word and is_placeholder(word[0]) else None
 
 
