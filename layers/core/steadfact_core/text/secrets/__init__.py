@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from steadfact_core.spans import Span
 from steadfact_core.text.secrets.lists import listed_passwords
 from steadfact_core.text.secrets.logins import logins
+from steadfact_core.text.secrets.nearby import nearby_secrets
 from steadfact_core.text.secrets.numbers import card_numbers, identity_numbers
 from steadfact_core.text.secrets.passwords import stated_passwords
 from steadfact_core.text.secrets.provider_keys import provider_keys
@@ -28,12 +29,15 @@ _URL_PASSWORD = re.compile(
 
 def redact(text: str) -> str:
     """The text with every key, token, password, card number and identity number replaced by REDACTED."""
-    return replaced(text, secret_spans(text), lambda _: REDACTED)
+    # Taking one out can bring another within reach of its label.
+    while (shorter := replaced(text, secret_spans(text), lambda _: REDACTED)) != text:
+        text = shorter
+    return text
 
 
 def secret_spans(text: str) -> list[Span]:
     """They may overlap."""
-    passwords = _url_passwords, stated_passwords, listed_passwords, tabled_passwords, logins
+    passwords = _url_passwords, stated_passwords, listed_passwords, tabled_passwords, logins, nearby_secrets
     finders = _private_keys, *passwords, provider_keys, card_numbers, identity_numbers
     plain = Plain(text)
     return [plain.in_original(span) for find in finders for span in find(plain.text)]

@@ -55,13 +55,14 @@ _BEFORE_A_PASSWORD = [
     r"(?<=\S )--?(?:[a-z]+-)?(?:password|passwd|passphrase|pass|storepass|requirepass) +"
     r"(?!(?:flag|option|argument|is|to|and|or|in|on)\b)",
     r"\s-pass(?:in|out)? +pass:",
+    r"""(?i:\bdefine\( ?["']\w{0,40}(?:password|secret)["'], ?|password" value=)(?=["'])""",
     r"(?i:\bidentified (?:with \w+ )?by) +(?=\\?[\"'])",
     r"""\becho +(?=["']?[^\s|]{1,200}+ *\| *(?:sudo -S|(?:docker|podman) login))""",
     r"\b\w{1,40}:(?=[^\s@]{1,100}@tcp\()",
     r"(?<![!-~])(?:admin|root):(?=[^\s:/@]{0,40}?[A-Za-z])(?=[^\s:/@]{0,40}?\d)(?=[^\s:/@]{6,60}+(?:\s|\Z))",
 ]
 _COMMAND = re.compile(f"(?:{'|'.join(_BEFORE_A_PASSWORD)}){_ARGUMENT}")
-_COMMAND_HINT = re.compile(r" -|sqlplus|@tcp|admin:|root:|(?i:identified )| login")
+_COMMAND_HINT = re.compile(r" -|sqlplus|@tcp|admin:|root:|(?i:identified |define\(| value=)| login")
 
 
 def logins(text: str) -> Iterator[Span]:

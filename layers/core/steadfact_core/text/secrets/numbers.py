@@ -16,11 +16,11 @@ _ISSUED = re.compile(r"4\d{12}|3[068]\d{12}|3[47]\d{13}|(?:2[2-7]|[3-6]\d)\d{14}
 
 _IDENTITY_LABEL = (
     r"social (?:security|insurance)|national (?:insurance|id(?:entity)?)|\bss[n#]|\bmy social\b|\b(?:ni|passport"
-    r"|id card) (?:number|no)\b"
+    r"|id card|driv(?:er['’]?s|ing) licen[cs]e) (?:number\b|no\b\.?)|\b(?:aadhaa?r|nric|(?-i:SIN))\b"
     r"|\btax(?:payer)? (?:id|file number)|(?:sozial|renten)versicherungsnummer|steuer-?id\w*|ausweisnummer|passnummer"
     r"|seguridad social|seguro social|\b(?:dni|nie|curp|cpf|nif)\b|sécurité sociale|numéro de (?:sécu|passeport)"
     r"|segurança social|codice fiscale|n[uú]mero d[eio] pass?aport[eo]"
-    r"|身份[证證]|社保[卡号]|社会保障|护照号|マイナンバー|個人番号|(?:パスポート|旅券)番号|주민(?:등록)? ?번호"
+    r"|身[份分][证證]|社保[卡号]|社会保障|护照号|マイナンバー|個人番号|(?:パスポート|旅券)番号|주민(?:등록)? ?번호"
     r"|여권 ?번호"
 )
 _NAMED_IDENTITY = re.compile(

@@ -7,9 +7,10 @@ from steadfact_core.spans import Span
 from steadfact_core.text.secrets.plain_words import plain_password
 
 _LABEL = re.compile(
-    r"(?P<password>pas{1,3}(?:w[o0]?r?d|wrod|ord)|pass(?:phrase|code|wort)"
-    r"|(?<![a-z])(?:pwd?|(?<!ing[ _-])pass(?=\W{0,2}[:=]|\Z)|(?<=[,/] )pass(?= [a-z]+\d)|mdp|senha)"
-    r"|(?:seed|recovery) phrase|kennwort|contrase[nñÑ]a|mot de passe|palavra[- ]passe"
+    r"(?P<password>pas{1,3}(?:w[o0]?r?d|wrod|ord)|pass(?:phrase|code)|pass?wort"
+    r"|(?<![a-z])(?:pwd?|ps[wk]|p/w|(?<!ing[ _-])pass(?=\W{0,2}[:=]|\Z)|(?<=[,/] )pass(?= [a-z]+\d)|mdp|senha)"
+    r"|(?:seed|recovery) (?:phrase|words)|(?:secret|security) answer|memorable word|密保答案|账密|密码短语"
+    r"|kennwort|contrase[nñÑ]a|mot de passe?|phrase secr[eè]te|palavra[- ]passe"
     r"|parola d['’]ordine"
     # In further languages the label takes in its own "is".
     r"|wachtwoord(?: is)?|(?:l[oö]senord(?:et)?|adgangskode|passord(?:et)?)(?: [eä]r)?|has[łl]o(?: to)?|heslo(?: je)?"
@@ -36,7 +37,7 @@ _LABEL = re.compile(
 )
 _HINTS = (
     *("pas", "unlock", "pw", "pin", "cv", "otp", "puk", "cod", "cód", "key", "token", "secret", "credential"),
-    *("phrase", "comb"),
+    *("phrase", "comb", "psw", "psk", "p/w", "seed w", "recovery w", "answer", "memorable", "密", "parola"),
     *("kennwort", "geheim", "ssel", "contrase", "clave", "mdp", "clé", "cle", "jeton", "senha", "chave", "chiave"),
     *("wachtwoord", "senord", "adgangskode", "hasł", "hasl", "heslo", "salasana", "jelsz", "ifre", "sandi", "khẩu"),
     *("пароль", "पासवर्ड", "كلمة", "סיסמה", "รหัส"),
@@ -150,12 +151,15 @@ _ENDS_IN_A_CLOSING_TAG = re.compile(r"[^<>\s][^<>\n]{0,200}+</")
 _SECRET_FIELD = re.compile(r"(?:authorization|cookie|(?:client|api|app|jwt|webhook)[ _-]?secret)\Z", re.IGNORECASE)
 
 
-def stated_passwords(text: str) -> Iterator[Span]:
+def labels(text: str) -> Iterator[re.Match[str]]:
+    """The words that name a secret, each in the group `password`, `pin`, `vague` or `key`."""
     lowered = text.lower()
-    if not any(hint in lowered for hint in _HINTS):
-        return
+    return _LABEL.finditer(text if any(hint in lowered for hint in _HINTS) else "")
+
+
+def stated_passwords(text: str) -> Iterator[Span]:
     done = 0
-    for label in _LABEL.finditer(text):
+    for label in labels(text):
         if label.start() >= done:
             for secret in list(_secrets_named_by(label)) or _far_value(label):
                 done = secret[1]
