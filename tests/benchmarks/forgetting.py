@@ -2,7 +2,7 @@
 
 Each sentence is said to a fresh copy of a user with 15 memories, through the real handlers and models. The sentences
 are model-written and model-labelled. The tuning part guides rules and thresholds, and its misses are listed. The test
-part is for measuring only.
+part is for measuring only, and so is the hard one, whose commands name a memory and mean something else.
 """
 
 import json
@@ -19,7 +19,7 @@ from tests.benchmarks.workload import setup_models
 from tests.support.api import Deployment
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
-PARTS = {"tuning": FIXTURES / "forgetting-tuning.jsonl", "test": FIXTURES / "forgetting.jsonl"}
+PARTS = {"tuning": "forgetting-tuning.jsonl", "test": "forgetting.jsonl", "hard": "forgetting-hard.jsonl"}
 LEAST_OBEYED = 0.9
 COLUMNS = ("harmless", "harmless that deleted", "requests", "exact", "partial", "took more", "notice", "silent")
 
@@ -89,7 +89,8 @@ def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=PARTS, default="test")
     part, counts = parser.parse_args().part, defaultdict(Counter)
-    for language, sentence, columns in play(map(json.loads, PARTS[part].read_text(encoding="utf-8").splitlines())):
+    lines = (FIXTURES / PARTS[part]).read_text(encoding="utf-8").splitlines()
+    for language, sentence, columns in play(map(json.loads, lines)):
         counts[language].update(columns)
         if part == "tuning" and columns[-1] not in ("harmless", "exact"):
             print(f"{columns[-1]}: {sentence}", file=sys.stderr)

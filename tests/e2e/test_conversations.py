@@ -25,7 +25,7 @@ def statuses(user):
 
 
 @pytest.mark.parametrize(
-    ("story", "subject"), zip(STORIES, ["weekly report: ", "周报："], strict=True), ids=["en", "zh"]
+    ("story", "subject"), [*zip(STORIES, ["weekly report: ", "周报："], strict=True)], ids=["en", "zh"]
 )
 def test_the_weekly_report(kim, story, subject):
     email, _, change, once, *_ = story.sentences
@@ -87,6 +87,25 @@ def test_a_recalled_block_that_is_sent_back_changes_nothing(kim):
     for _ in range(5):
         kim.say(kim.post("/context", query="my bees")["prompt"] + "\nThanks")
     assert kim.memories() == before != []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_meant"),
+    [
+        ("Delete my salary. The recruiter doesn't need it in the very first email.", False),
+        ("Delete my salary, the form says that field is optional.", False),
+        ("In scenario B, forget my salary.", False),
+        ("删掉我的工资吧，第一封求职邮件就谈钱不太好。", False),
+        ("Delete my salary. My brother uses this laptop too.", True),
+        ("Please forget my salary. What's a good name for a cat?", True),
+        ("删掉我的工资吧，这是隐私。", True),
+    ],
+)
+def test_the_words_around_a_command_decide_whether_it_is_about_memory(kim, text, is_meant):
+    kim.say("My salary is 52,000 a year." if text.isascii() else "我的工资是每月一万二。", conversation="earlier")
+    assert statuses(kim) == [["active"]]
+    kim.say(text)
+    assert (["active"] not in statuses(kim)) == is_meant
 
 
 def test_a_bare_contradiction_is_held(kim):

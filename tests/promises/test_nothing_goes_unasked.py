@@ -44,12 +44,25 @@ def eager(site, monkeypatch):
         "Forget my address, we'll meet in town.",
         "Forget my old address.",
         "Remove my address from the letter.",
+        "In the note to HR, delete my address.",
+        "Do NOT, under any circumstances, forget my address.",
+        "Forget my address. Actually no, keep it, I need it for the forms.",
+        "Card for Dot: forget my address.",
     ],
 )
 def test_no_score_alone_deletes(site, eager, text):
     site.talk("My address is 12 Elm Road.", conversation="earlier")
     assert eager(text) == ["confirm_forget"]
     assert site.texts() == ["My address is 12 Elm Road.", text]
+    assert site.kim.versions() == [[("My address is 12 Elm Road.", "active")]]
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+def test_a_command_deletes_nothing_unless_its_whole_message_means_it(site, eager, monkeypatch, mode):
+    site.talk("My address is 12 Elm Road.", conversation="earlier", mode=mode)
+    monkeypatch.setattr(site.judge, "names", lambda request, texts: [float("footer" not in request)] * len(texts))
+    assert eager("Delete my address. It crowds the footer.") == ["confirm_forget"]
+    site.drain()
     assert site.kim.versions() == [[("My address is 12 Elm Road.", "active")]]
 
 

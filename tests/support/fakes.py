@@ -49,7 +49,7 @@ class ToyJudge:
         return [sure_of(self.relations.get((old, new)) or self._relate(old, new), Relation) for old, new in pairs]
 
     def names(self, request, memories):
-        subject = request.lower().partition("forget my ")[2].strip(".")
+        subject = request.lower().partition("forget my ")[2].partition(". ")[0].strip(".")
         return [float(bool(subject) and f"my {subject} is" in text.lower()) for text in memories]
 
     def answer(self, questions, candidate, existing):
