@@ -77,6 +77,17 @@ def test_a_plain_command_that_the_reader_misses_deletes_nothing_and_is_noticed(s
     assert (noticed(site), len(site.kim.memories())) == (["confirm_forget"], 1)
 
 
+def test_a_missed_command_is_noticed_though_it_could_be_an_edit(site):
+    site.talk("My city is Leeds.", "Kindly delete my city.")
+    assert (noticed(site), len(site.kim.memories())) == (["confirm_forget"], 1)
+
+
+def test_confided_words_do_not_go_without_the_memory_that_they_bring_up(site, eager):
+    site.talk("My burnout is bad.", conversation="earlier")
+    assert eager("The burnout is personal, please don't remember it.") == ["forgotten"]
+    assert site.kim.memories() == []
+
+
 def test_a_request_is_noticed_as_not_done_until_it_is(site):
     site.talk("My city is Leeds.")
     seen = noticed(site, "Forget my city.")

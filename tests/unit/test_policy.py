@@ -83,7 +83,7 @@ def test_a_request_names_only_the_memories_that_score_about_as_well_as_the_best(
 
 @pytest.mark.parametrize(
     ("namings", "named"),
-    [([(0.98, True), (0.97, False)], [0]), ([(0.98, False), (0.97, True)], [0, 1]), ([(0.6, True)], [0])],
+    [([(0.98, True), (0.97, False)], [0]), ([(0.98, False), (0.97, True)], []), ([(0.6, True)], [0])],
 )
 def test_a_word_of_the_request_bears_a_score_out(namings, named):
     assert policy.surely_named([policy.Naming(*each) for each in namings]) == named
@@ -107,5 +107,5 @@ def test_a_middling_score_is_not_enough_when_another_memory_has_more_of_the_word
 
 
 def test_everything_on_a_topic_is_what_has_its_words_or_is_surely_named():
-    namings = [(0.99, True, True), (0.3, True, True), (0.85, False), (0.6, True), (0.1, True, True)]
+    namings = [(0.99, True, True), (0.3, True, True), (0.92, False), (0.6, True), (0.1, True, True), (0.85, False)]
     assert policy.swept([policy.Naming(*each) for each in namings]) == [0, 1, 2]

@@ -282,6 +282,17 @@ def test_a_command_may_mean_only_what_is_over(text, is_past):
     assert [command.is_about_the_past for command in commands(text)] == [is_past]
 
 
+@pytest.mark.parametrize(
+    ("text", "named_by"),
+    [
+        ("Ana has left, delete what you know about her", ["Ana has left, delete what you know about her"]),
+        ("Delete what you know about her", []),
+    ],
+)
+def test_a_pronoun_names_only_with_the_words_that_say_who_is_meant(text, named_by):
+    assert [text[slice(*command.naming)] for command in commands(text)] == named_by
+
+
 def test_a_wish_for_privacy_is_not_what_is_to_be_kept_out():
     text = "我欠了钱，别存着，我不想留这种记录"
 

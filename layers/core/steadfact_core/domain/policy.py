@@ -154,6 +154,8 @@ def surely_named(namings: Sequence[Naming], *, several: bool = False) -> list[in
         if (each.is_sure or (each.shared_words == most_words and each.probability >= NAMES_IN_ITS_WORDS_AT))
         and each.probability >= likeliest - (NAMES_WITHIN if several or each.shared_words else 0)
     ]
+    if not several and len({bool(namings[at].shared_words) for at in named}) > 1:
+        return []  # one has the request's words and another the judge's favour, so either may be the look-alike
     runner_up = max((each.probability for at, each in enumerate(namings) if at not in named), default=0)
     lead = NAMES_SURELY_BY_A_LEAD_OF if likeliest >= NAMES_SURELY_AT else NAMES_BY_A_LEAD_OF
     return [at for at in named if several or namings[at].shared_words or likeliest - runner_up >= lead]
@@ -164,7 +166,7 @@ def swept(namings: Sequence[Naming]) -> list[int]:
     return [
         at
         for at, each in enumerate(namings)
-        if each.is_sure
+        if each.probability >= NAMES_FROM_AFAR_AT
         or (each.has_the_topic and each.probability >= MAY_NAME_AT)
         or (each.shared_words and each.probability >= SWEEPS_IN_ITS_WORDS_AT)
     ]

@@ -50,9 +50,12 @@ class Aim:
         if command.may_be_a_reproach and any(each.role == "assistant" for each in self._before[-1:]):
             return Target()
         pointed_at = self._pointed_at(command)
-        if pointed_at and not pointed_at.versions and self._may_recall_a_memory(command):
-            return Target()
-        return pointed_at or self._named(command)
+        if pointed_at and pointed_at.versions:
+            return pointed_at
+        named = self._named(command)
+        if not pointed_at or named.versions or named.sentences:
+            return named
+        return Target() if self._may_recall_a_memory(command) else pointed_at
 
     def candidates(self, request: str) -> tuple[str, ...]:
         """For someone to confirm: those that it may name, or else the nearest."""
@@ -81,7 +84,7 @@ class Aim:
     def _may_recall_a_memory(self, command: Command) -> bool:
         """In "My debt? Forget I mentioned it", taking out only the question would pass for a deletion."""
         behind = [start for start, end in command.pointed_at if end <= command.span[0]]
-        if not behind or command.naming:
+        if not behind:
             return False
         named = self._likeliest(self._message.content[behind[0] : command.span[1]])
         return any(each.is_near and each.probability >= policy.NAMES_IN_ITS_WORDS_AT for each in named)

@@ -21,6 +21,11 @@ from steadfact_core.text.sentences import sentences
 _LANGUAGES = (ENGLISH, CHINESE, SPANISH, FRENCH, GERMAN, PORTUGUESE, ITALIAN, JAPANESE, KOREAN)
 _WAS = re.compile(r"\b(?:was|were|lived|worked|until|ex|before)\b")
 
+_ABOUT_SOMEONE = re.compile(
+    r"\b(?:(?:about|on|of|to) (?:him|her|them)|(?:sur|d[e']) ?(?:lui|elle|eux)|(?:sobre|de) (?:el|ell?[ae])|del[ae]"
+    r"|(?:su|di) (?:lui|lei)|uber (?:ihn|sie))$|^(?:关于)?[他她]"
+)
+
 
 @dataclass(frozen=True)
 class Command:
@@ -82,7 +87,11 @@ def _aimed(clause: Clause, text: str, *, may_point: bool) -> Command | None:
         return _pointing(clause, text, bare) if may_point else None
     if language.everything.are_all_of(clause.what) or not evidence.means_a_memory(clause, clause.what):
         return None
-    return _naming(clause, text, clause.object)
+    command = _naming(clause, text, clause.object)
+    if not _ABOUT_SOMEONE.search(clause.what):
+        return command
+    # Without the words that say who "he" is, any man would do.
+    return replace(command, naming=(topic[0], clause.span[1])) if (topic := pointing.behind(clause)) else None
 
 
 def _pointing(clause: Clause, text: str, pointer: str) -> Command | None:
