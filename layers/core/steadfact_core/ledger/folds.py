@@ -1,7 +1,7 @@
 """A user's state, with whatever a container keeps in step with it."""
 
 from collections.abc import Callable, Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from steadfact_core.domain.folding import fold
 from steadfact_core.domain.folding.state import State
@@ -35,6 +35,12 @@ _ITEM_BYTES = 1_400
 _ID_BYTES = 100
 
 
+class _Count(NamedTuple):
+    basis: int
+    memories: int
+    size: int
+
+
 class Fold:
     def __init__(self, state: State, follower: Follower | None) -> None:
         self.state = state
@@ -46,7 +52,7 @@ class Fold:
         """The events applied since then."""
         self.is_named = False
         """Whether this container has told the directory the id of a user whose ledger does not say that it has."""
-        self._memory_bytes = (-1, 0)
+        self._counted = _Count(basis=-1, memories=0, size=0)
 
     def apply(self, commits: Iterable[Commit]) -> None:
         for commit in commits:
@@ -61,13 +67,18 @@ class Fold:
     def nbytes(self) -> int:
         """An estimate, which the memory benchmark holds against what is really allocated."""
         state = self.state
-        if self._memory_bytes[0] != state.basis:
-            versions = (version for memory in state.memories.values() for version in memory.versions)
-            size = sum(_ITEM_BYTES + 2 * len(each.text) + 3 * _ID_BYTES * len(each.sources) for each in versions)
-            self._memory_bytes = (state.basis, size)
         items = len(state.instructions) + len(state.open_tasks) + len(state.used_tickets)
         ids = len(state.messages) + 3 * len(state.unembedded) + len(state.barred_ids) + 2 * len(state.conversations)
         ids += len(state.unscreened) + 2 * sum(map(len, state.fingerprints.values()))
         packed = state.messages.nbytes + state.decisions.nbytes + state.ended_tasks.nbytes
         derived = sum(each.nbytes for each in (self.follower, self.derived) if each)
-        return _EMPTY_BYTES + packed + derived + self._memory_bytes[1] + items * _ITEM_BYTES + ids * _ID_BYTES
+        return _EMPTY_BYTES + packed + derived + self._memory_bytes() + items * _ITEM_BYTES + ids * _ID_BYTES
+
+    def _memory_bytes(self) -> int:
+        """Counting reads every memory, so it waits until about a hundredth of them may have changed."""
+        basis, memories, counted = self.state.basis, self.state.memories, self._counted
+        if 100 * (abs(basis - counted.basis) + abs(len(memories) - counted.memories)) > len(memories):
+            versions = (version for memory in memories.values() for version in memory.versions)
+            size = sum(_ITEM_BYTES + 2 * len(each.text) + 3 * _ID_BYTES * len(each.sources) for each in versions)
+            self._counted = _Count(basis, len(memories), size)
+        return self._counted.size

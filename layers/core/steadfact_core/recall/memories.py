@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from copy import copy
+from itertools import chain, compress, repeat
+from operator import is_not
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -61,7 +63,9 @@ class MemoryIndex:
         known = self.memories
         if known == memories:
             return self
-        changed = [memory for key, memory in memories.items() if known.get(key) is not memory]
+        # Nearly all stand where they stood, which is quicker to see than to look each one up.
+        moved = compress(memories.values(), map(is_not, memories.values(), chain(known.values(), repeat(None))))
+        changed = [memory for memory in moved if known.get(memory.id) is not memory]
         has_lost = len(known) + sum(memory.id not in known for memory in changed) > len(memories)
         rows = self._rows_of(changed)
         if has_lost or any(rows[key].get(text) is not probe for key in rows for text, probe in self._of(key).items()):

@@ -96,7 +96,10 @@ class Memory(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def active(self) -> Version | None:
-        return next((version for version in reversed(self.versions) if version.status == "active"), None)
+        for version in reversed(self.versions):  # a generator would triple the cost of this hot path
+            if version.status == "active":
+                return version
+        return None
 
     @property
     def held(self) -> list[Version]:
