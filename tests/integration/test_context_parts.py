@@ -56,6 +56,13 @@ def test_many_health_facts_leave_room_for_the_task(kim):
     assert (texts(context["items"]), len(context["profile"]) > 5) == (["I teach."], True)
 
 
+def test_a_long_medical_history_leaves_room_for_the_diet_that_the_task_needs(kim):
+    pills = {f"Pill {number} is taken daily.": "health" for number in range(60)}
+    know(kim, pills | {"Shellfish is banned.": "diet"})
+    context = ask(kim, "Order some shellfish.", max_chars=600, include=["profile"])
+    assert "Shellfish is banned." in texts(context["profile"])
+
+
 def test_room_that_nothing_is_worth_stays_unspent(deployment, kim):
     know(kim, {f"Shelf s{number} holds the crate with the label l{number}.": "work" for number in range(600)})
     deployment.drain()
