@@ -58,7 +58,7 @@ class ToyJudge:
     @staticmethod
     def _read(text):
         if text.startswith("maybe "):
-            return Reading(sure_of("fact", Kind, 0.78))
+            return Reading(sure_of("fact", Kind, 0.7))
         rules = {
             "discussion": text.endswith("?"),
             "forget": text.startswith("forget "),
