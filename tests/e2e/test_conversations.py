@@ -98,14 +98,16 @@ def test_a_recalled_block_that_is_sent_back_changes_nothing(kim):
         ("删掉我的工资吧，第一封求职邮件就谈钱不太好。", False),
         ("Delete my salary. My brother uses this laptop too.", True),
         ("Please forget my salary. What's a good name for a cat?", True),
+        ("I got a new number: 07700 900123. Forget my salary.", True),
         ("删掉我的工资吧，这是隐私。", True),
     ],
 )
 def test_the_words_around_a_command_decide_whether_it_is_about_memory(kim, text, is_meant):
-    kim.say("My salary is 52,000 a year." if text.isascii() else "我的工资是每月一万二。", conversation="earlier")
-    assert statuses(kim) == [["active"]]
+    salary = "My salary is 52,000 a year." if text.isascii() else "我的工资是每月一万二。"
+    kim.say(salary, conversation="earlier")
+    assert kim.versions() == [[(salary, "active")]]
     kim.say(text)
-    assert (["active"] not in statuses(kim)) == is_meant
+    assert (salary not in [text for versions in kim.versions() for text, _ in versions]) == is_meant
 
 
 def test_a_bare_contradiction_is_held(kim):

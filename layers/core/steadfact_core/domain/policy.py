@@ -43,7 +43,7 @@ NAMES_BY_A_LEAD_OF = 0.2
 NAMES_SURELY_AT = 0.97
 NAMES_SURELY_BY_A_LEAD_OF = 0.06
 SWEEPS_IN_ITS_WORDS_AT = 0.65
-IS_IN_EARNEST_AT = 0.8
+IS_IN_EARNEST_AT = 0.9
 MAY_NAME_AT = 0.2
 REPEATS_WITHHELD_AT = 0.5
 
@@ -159,6 +159,11 @@ def surely_named(namings: Sequence[Naming], *, several: bool = False) -> list[in
     runner_up = max((each.probability for at, each in enumerate(namings) if at not in named), default=0)
     lead = NAMES_SURELY_BY_A_LEAD_OF if likeliest >= NAMES_SURELY_AT else NAMES_BY_A_LEAD_OF
     return [at for at in named if several or namings[at].shared_words or likeliest - runner_up >= lead]
+
+
+def is_in_earnest(of_its_object: float, of_a_memory: float) -> bool:
+    """From the odds that a whole message asks to forget each. Other news blurs a memory more than the object."""
+    return of_a_memory >= (NAMES_IN_ITS_WORDS_AT if of_its_object >= IS_IN_EARNEST_AT else IS_IN_EARNEST_AT)
 
 
 def swept(namings: Sequence[Naming]) -> list[int]:

@@ -22,6 +22,7 @@ _INSTRUCTIONS_READ = 16
 _TURNS_OF_A_DRAFT = 4
 _NEAREST_CANDIDATES = 3
 _TEXTS_READ_AGAIN = 4
+_SHORT_COMMAND_BYTES = 36
 
 
 class Target(NamedTuple):
@@ -110,7 +111,7 @@ class Aim:
         versions = [Place(m, v) for m in memories for v in meant_versions(command, self._said_before(m))]
         instructions = [] if command.is_about_the_past else self._instructions_named(request)
         texts = [version.text for _, version in versions] + [each.text for each in instructions]
-        if not self._is_in_earnest(command.naming, texts or [command.what]):
+        if not self._is_in_earnest(command.naming, command.what, texts):
             return Target()
         may_name_what_waits = not command.is_about_the_past and (bool(memories) or not named)
         return Target(versions, [each.source for each in instructions], may_name_what_waits)
@@ -121,12 +122,15 @@ class Aim:
         odds = self._models.judge.names(request, [each.text for each in instructions]) if instructions else []
         return [each for each, probability in zip(instructions, odds, strict=True) if probability >= policy.NAMES_AT]
 
-    def _is_in_earnest(self, naming: Span, texts: Sequence[str]) -> bool:
+    def _is_in_earnest(self, naming: Span, what: str, texts: Sequence[str]) -> bool:
         """Only the words around "Delete my salary" can show that it is about a CV, or a joke, or taken back."""
         said = in_its_setting(self._message.content, naming)
-        if not any(map(str.isalnum, said.replace(self._message.content[slice(*naming)], "", 1))):
+        command = self._message.content[slice(*naming)]
+        # Without punctuation, a long command may have run on into such words.
+        if len(command.encode()) <= _SHORT_COMMAND_BYTES and not any(map(str.isalnum, said.replace(command, "", 1))):
             return True
-        return max(self._models.judge.names(said, texts[:_TEXTS_READ_AGAIN])) >= policy.IS_IN_EARNEST_AT
+        of_its_object, *of_memories = self._models.judge.names(said, [what, *texts[:_TEXTS_READ_AGAIN]])
+        return policy.is_in_earnest(of_its_object, max(of_memories, default=of_its_object))
 
     def _likeliest(self, request: str) -> list[Named]:
         if request not in self._named_by:
