@@ -63,6 +63,14 @@ def test_a_long_medical_history_leaves_room_for_the_diet_that_the_task_needs(kim
     assert "Shellfish is banned." in texts(context["profile"])
 
 
+def test_a_pinned_memory_that_does_not_fit_leaves_its_room_to_health(kim):
+    know(kim, {"No shellfish.": "diet"})
+    for text in (f"My badge is {'7' * 450}.", f"My desk is {'8' * 450}."):
+        kim.post("/memories", text=text, source="form", pinned=True)
+    profile = texts(ask(kim, "Hello", max_chars=900)["profile"])
+    assert (len(profile), profile[-1]) == (2, "No shellfish.")
+
+
 def test_room_that_nothing_is_worth_stays_unspent(deployment, kim):
     know(kim, {f"Shelf s{number} holds the crate with the label l{number}.": "work" for number in range(600)})
     deployment.drain()

@@ -31,7 +31,7 @@ def settings(rows: Sequence[Row], random: Random) -> Iterator[tuple[str, str, An
         for is_meant, message in [*((True, each) for each in row["asks"]), *((False, each) for each in row["spares"])]:
             yield row["memory"], message, {"named": (is_meant,)}
             heard = [command for command in commands(message) if command.naming and command.what]
-            if len(heard) == 1:  # while a memory waits to be judged, the command's own object stands in for it
+            if len(heard) == 1:  # the judge is asked about the command's own object too
                 yield random.choice([heard[0].what, row["memory"]]), message, {"named": (is_meant,)}
 
 

@@ -14,6 +14,8 @@ from steadfact_core.text.secrets.tables import tabled_passwords
 from steadfact_core.text.secrets.typography import Plain
 
 REDACTED = "[redacted]"
+_PASSES = 3
+"""Taking out one secret can bring another within reach of its label."""
 
 # A key whose last line is missing ends where its base64 does.
 _PRIVATE_KEY = re.compile(
@@ -29,9 +31,10 @@ _URL_PASSWORD = re.compile(
 
 def redact(text: str) -> str:
     """The text with every key, token, password, card number and identity number replaced by REDACTED."""
-    # Taking one out can bring another within reach of its label.
-    while (shorter := replaced(text, secret_spans(text), lambda _: REDACTED)) != text:
-        text = shorter
+    for _ in range(_PASSES):
+        if not (spans := secret_spans(text)):
+            break
+        text = replaced(text, spans, lambda _: REDACTED)
     return text
 
 

@@ -18,6 +18,7 @@ from steadfact_core.usecases.recalling.owners import Memories
 _CLAIMS = {prominence.PINNED: Claim.PINNED, prominence.HEALTH: Claim.VITAL, prominence.DIET: Claim.VITAL}
 _WORTH_ANYWAY = {prominence.IDENTITY: 0.02, prominence.PEOPLE: 0.005}
 _MOST_OF_A_LESSER_RANK = 12
+_MOST_PASSED_OVER = 20
 
 
 def profile(call: Call, *, agent_id: str | None, max_chars: int) -> UserProfile:
@@ -42,13 +43,14 @@ def prominent(memories: Memories, max_chars: int) -> Iterable[Memory]:
 
 
 def filling(memories: Iterable[Memory], room: int) -> Iterator[Memory]:
-    """The first of them, until they would fill the room. One that is too long for it alone takes none."""
-    left = room
+    """The first of them that may fit together. One that is too long leaves its room to the next."""
+    too_long = 0
     for memory in memories:
         if (size := least_size(memory)) <= room:
+            room -= size
             yield memory
-            if (left := left - size) <= 0:
-                return
+        elif (too_long := too_long + 1) > _MOST_PASSED_OVER:
+            return
 
 
 def least_size(memory: Memory) -> int:
