@@ -31,7 +31,8 @@ def latest_answer(state: State, conversation_id: str, agent_id: str | None, quer
     for message in turns:
         if decisions := [each for each in state.decisions.get(message.id, ()) if each.kind == "forget"]:
             return _answer(state, decisions)
-        if _commands(message.content) or _names_a_memory(state.decisions.get(message.id, ()), message):
+        is_doubted = any(each.reason == "forget_unsure" for each in state.decisions.get(message.id, ()))
+        if _commands(message.content, is_doubted=is_doubted):
             return Answer("waiting" if message.id in state.unjudged else "declined")
     return None
 
@@ -43,15 +44,10 @@ def _answer(state: State, decisions: Sequence[Decision]) -> Answer:
     return Answer("declined", candidates) if declined and not is_confirmed else Answer("deleted")
 
 
-def _commands(text: str) -> bool:
-    """With no reader to agree, "delete that" is more likely an edit."""
-    return any(not each.may_be_an_edit or each.is_literal for each in commands(text[:_CHARS_CHECKED]))
-
-
-def _names_a_memory(decisions: Sequence[Decision], message: Message) -> bool:
-    """The reader took it for talk, though its words may well ask for a deletion."""
-    is_unsure = any(each.reason == "forget_unsure" for each in decisions)
-    return is_unsure and any(each.naming for each in commands(message.content[:_CHARS_CHECKED]))
+def _commands(text: str, *, is_doubted: bool = False) -> bool:
+    """With no reader to agree, "delete that" is more likely an edit. A doubted command counts if it names something."""
+    found = commands(text[:_CHARS_CHECKED])
+    return any(not each.may_be_an_edit or each.is_literal or (is_doubted and each.naming) for each in found)
 
 
 def _is_stored_as(query: str, message: Message) -> bool:

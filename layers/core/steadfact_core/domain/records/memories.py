@@ -96,7 +96,7 @@ class Memory(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def active(self) -> Version | None:
-        for version in reversed(self.versions):  # a generator would triple the cost of this hot path
+        for version in reversed(self.versions):  # no generator, as /context asks this of hundreds of memories
             if version.status == "active":
                 return version
         return None
